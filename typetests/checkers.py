@@ -1,4 +1,4 @@
-"""Runs the four checkers, with no configuration, on files that import the built wheel."""
+"""Runs the four checkers, each in its strict mode, on files that import the built wheel."""
 
 import json
 import os
@@ -32,6 +32,7 @@ def command(checker, python):
             sys.executable,
             "-m",
             "mypy",
+            "--strict",
             "--python-executable",
             python,
             "--cache-dir",
@@ -40,7 +41,7 @@ def command(checker, python):
         "pyright": [*pyright_command(), "--outputjson", "--pythonpath", python],
         "ty": [SCRIPTS / "ty", "check", "--output-format", "concise", "--python", python],
         "pyrefly": [
-            *(SCRIPTS / "pyrefly", "check", "--output-format", "json", "--preset", "default"),
+            *(SCRIPTS / "pyrefly", "check", "--output-format", "json", "--preset", "strict"),
             *("--python-interpreter-path", python),
         ],
     }[checker]
@@ -78,13 +79,13 @@ def _parsed(checker, output):
 def expected_errors(files, checker):
     """A line that ends in `# error` must be one. `# error: a` on several: one of them must.
 
-    `# error but on ty` marks a known limit of that checker, which must stay silent there.
+    `# error but on ty` marks a known limit of the checkers named, which must stay silent there.
     """
     groups = defaultdict(set)
     for file in files:
         for number, line in enumerate(file.read_text(encoding="utf-8").split("\n"), 1):
-            found = re.search(r"# error(?:: (\w+)| but on (\w+))?$", line)
-            if found and found[2] != checker:
+            found = re.search(r"# error(?:: (\w+)| but on ([\w, ]+))?$", line)
+            if found and checker not in (found[2] or ""):
                 groups[file.name, found[1] or number].add((file.name, number))
     return list(groups.values())
 

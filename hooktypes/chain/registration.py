@@ -9,7 +9,14 @@ from hooktypes.chain.clauses import approving, clauses
 from hooktypes.chain.dead_matchers import refuse_if_dead
 from hooktypes.chain.hook import Hook, Plugin
 from hooktypes.chain.places import caller_place
-from hooktypes.chain.signatures import ASYNC_GENERATOR, GENERATOR, code_flags, takes, takes_api
+from hooktypes.chain.signatures import (
+    ASYNC_GENERATOR,
+    GENERATOR,
+    code_flags,
+    mistaken_for_api,
+    takes,
+    takes_api,
+)
 from hooktypes.events.refusals import refusal
 from hooktypes.matching.errors import MatcherError
 
@@ -268,6 +275,11 @@ def _check_short_form(hook: Hook) -> None:
         if not callable(function) or not (takes(function, 1) or takes(function, 2)):
             message = f".{form} takes a function of (e) or (api, e)"
             raise refused(plugin, "bad-hook", message, "leave `next` out, and return None to pass")
+        if name := takes_api(function) and mistaken_for_api(function):
+            message = (
+                f".{form} takes a function of (e) or (api, e), so its `{name}` would be given `api`"
+            )
+            raise refused(plugin, "bad-hook", message, "bind other values with functools.partial")
         _check_yields(plugin, function, streams=False)
     if form in ("observe", "background"):
         return

@@ -57,6 +57,24 @@ def takes_api(function: Callable[..., object]) -> bool:
     return takes(function, 2) and first_parameters(function)[:1] == ["api"]
 
 
+def mistaken_for_api(function: Callable[..., object]) -> str | None:
+    """The first parameter of a function of `(api, e)`, if it is plainly meant for another."""
+    if not isinstance(function, FunctionType) or function.__code__.co_argcount < 2:
+        return None
+    first = function.__code__.co_varnames[0]
+    try:
+        declared = function.__annotations__.get(first)
+    except NameError:  # Since Python 3.14, for a name that is imported only for type checkers.
+        return None
+    if declared is None:
+        return first if first in ("e", "event") else None
+    if isinstance(declared, str):
+        declared = function.__globals__.get(declared, declared)
+    name = declared.__name__ if isinstance(declared, type) else str(declared)
+    is_open = name.endswith(("object", "Any")) or getattr(declared, "_is_protocol", False)
+    return None if is_open or "Api" in name else first
+
+
 def code_flags(function: Callable[..., object]) -> int:
     """The flags of the code behind a function, a partial or a callable object."""
     inner = getattr(function, "func", function)

@@ -1,6 +1,7 @@
 """The plain data that `next` and a host are told."""
 
 from dataclasses import dataclass, replace
+from types import GenericAlias
 from typing import Literal
 
 from hooktypes.events.classes import Event
@@ -35,6 +36,8 @@ class HookFailure:
 @dataclass(frozen=True)
 class TraceEntry:
     """One hook, or the core, that has answered a dispatch. `ms` is its own time."""
+
+    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
 
     index: int
     plugin: str

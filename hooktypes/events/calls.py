@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from hooktypes.events.classes import RESERVED, SHADOWED, info_of, make_event, name_of, with_data
+from hooktypes.events.arguments import RESERVED, SHADOWED
+from hooktypes.events.classes import info_of, make_event, name_of, with_data
 from hooktypes.events.frozen import data_of, differ, view_of
 from hooktypes.matching.values import envelope_of
 

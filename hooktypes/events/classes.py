@@ -24,11 +24,6 @@ if TYPE_CHECKING:
     from hooktypes.events.frozen import JsonObject
     from hooktypes.schemas.schema import Schema
 
-# Where a tool argument goes when its name is one of the event's own.
-SHADOWED = "$shadowed"
-# The keys of a flat tool call that are not the tool's arguments.
-RESERVED = ("tool", "tool_use_id", SHADOWED)
-
 
 class EventInfo(Layout):
     """What the catalogue says about one event class. `info_of` gives it."""

@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 
 from hooktypes.catalog.classic import classic_event
+from hooktypes.events.arguments import tool_arguments
 from hooktypes.events.classes import info_of, name_of
 from hooktypes.events.frozen import changed_keys, data_of, view_of
 from hooktypes.events.refusals import PERMISSION_REQUEST, PRE_TOOL_USE, verdict_of
@@ -137,8 +138,6 @@ def delivered(e: Event, result: JsonObject, reached: Event | None) -> JsonObject
 
 
 def _carried(e: Event, reached: Event) -> JsonObject:
-    from hooktypes.events.tool_shapes import tool_arguments
-
     new = data_of(reached)
     changed = changed_keys(data_of(e), new)
     if changed and name_of(e) == PRE_TOOL_USE:

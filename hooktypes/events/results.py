@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from hooktypes.events.arguments import with_plain_input
 from hooktypes.events.frozen import data_of, freeze, thaw, view_of
 from hooktypes.events.records import NO_FIELDS, Layout, Record, record_class
 from hooktypes.events.refusals import VERDICT_DETAILS, VERDICT_KEYS, in_own_form
@@ -29,7 +30,7 @@ class ResultLayout(Layout):
 
     def changed(self, data: JsonObject, changes: Mapping[str, object]) -> JsonObject:
         """As for any record, except that a new verdict takes the place of the old one."""
-        changes = in_own_form(self.event, changes)
+        changes = in_own_form(self.event, with_plain_input(changes))
         if self.event.startswith("classic."):
             return super().changed(_without_old_verdict(data, changes), changes)
         whole = super().changed(data, changes)
@@ -97,7 +98,7 @@ class _Common(Result):
         if reason is None:
             raise TypeError(f"{type(self).__name__} needs a reason, as a string")
         given = {self._marker: reason, **{k: v for k, v in fields.items() if v is not None}}
-        put(self, "_data", thaw(given))
+        put(self, "_data", thaw(with_plain_input(given)))
 
     @classmethod
     def _has_shape(cls, data: JsonObject) -> bool:
@@ -117,7 +118,7 @@ class _Common(Result):
 
     def with_(self, changes: Mapping[str, object] = NO_FIELDS, /, **fields: object) -> Self:
         """A copy with changes. A new verdict takes the place of the old one."""
-        changes = {**changes, **fields}
+        changes = with_plain_input({**changes, **fields})
         whole = {**_without_old_verdict(self._data, changes), **changes}
         data = {key: thaw(value) for key, value in whole.items() if value is not None}
         copy = view_of(type(self), data)
@@ -185,7 +186,8 @@ def checked_result(cls: type[Result], value: Any, beneath: Any = None) -> Result
         gave = "nothing" if value is None else brief(value)
         no_opinion = "what next(e) gives, or from a short form None"
         raise TypeError(f"returned {gave}; return a {cls.__name__}, {no_opinion}")
-    fields = in_own_form(layout.event, data_of(value) if isinstance(value, Record) else value)
+    given = data_of(value) if isinstance(value, Record) else with_plain_input(value)
+    fields = in_own_form(layout.event, given)
     # Keys that came from beneath count as known, though they may be newer than the catalogue.
     known = dict.fromkeys(key for key in fields if beneath and key in beneath)
     data = Layout.changed(layout, known, fields)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from hooktypes.events.classes import SHADOWED, Event, info_of, name_of, with_data
+from hooktypes.events.arguments import SHADOWED
+from hooktypes.events.classes import Event, info_of, name_of, with_data
 from hooktypes.events.frozen import changed_keys, data_of, thaw
 from hooktypes.events.results import Result
 from hooktypes.matching.values import Unchecked

@@ -5,7 +5,8 @@ The engine ignores a replacement that does not fit, so a redactor would leak wit
 
 from __future__ import annotations
 
-from hooktypes.events.classes import RESERVED, SHADOWED, info_of, structured_output
+from hooktypes.events.arguments import tool_arguments
+from hooktypes.events.classes import info_of, structured_output
 from hooktypes.events.frozen import changed_keys, data_of
 from hooktypes.schemas.schema import branches, field
 from hooktypes.schemas.validate import likeness, member_misfit, misfit
@@ -25,12 +26,6 @@ if TYPE_CHECKING:
 def tool_name(e: Event) -> str:
     """The tool that an event is about, as the engine spelt it."""
     return str(data_of(e).get(info_of(e).tag_key or "", ""))
-
-
-def tool_arguments(e: Event) -> JsonObject:
-    """The tool's own arguments in a flat PreToolUse event."""
-    data = data_of(e)
-    return {**{k: v for k, v in data.items() if k not in RESERVED}, **data.get(SHADOWED, {})}
 
 
 def tool_value(e: Event, part: Part) -> object:

@@ -29,11 +29,11 @@ _KINDS = "a TypedDict, a dataclass, an attrs class or a pydantic model"
 class OwnUnion:
     """A type as its `members`: each is the user's own class, with a schema for it."""
 
-    def __init__(self, declared: Hint) -> None:
+    def __init__(self, declared: Hint, written_in: Scope | None = None) -> None:
         converter = InstanceTypes()
         self.lookup = lookup_in(converter.definitions)
         self.members: list[tuple[Hint, Schema]] = []
-        for hint, scope in _members(declared, hints.callers_scope(), ()):
+        for hint, scope in _members(declared, written_in or hints.callers_scope(), ()):
             found = branches(converter.schema(hint, scope), self.lookup)
             _refuse_if_unreadable(hint, found)
             self.members += [(_with_arguments(hint, scope), schema) for schema in found]

@@ -26,7 +26,7 @@ class Dicts:
     """Defines TypedDicts as they are asked for, and keeps their source by module."""
 
     def __init__(self, shapes: Shapes, prefix: str = "") -> None:
-        self._shapes = shapes
+        self.shapes = shapes
         # How the module that is being written refers to a TypedDict that is defined from now on.
         self.prefix = prefix
         self.defined: dict[str, dict[str, str]] = {}
@@ -57,10 +57,10 @@ class Dicts:
 
     def match_type(self, schema: Schema | bool) -> str:
         """What a matcher may give a field. A list stands for any of its elements."""
-        options = branches(schema, self._shapes.lookup)
+        options = branches(schema, self.shapes.lookup)
         for option in options:
             if option.get("type") == "array":
-                inner = branches(items(option), self._shapes.lookup)
+                inner = branches(items(option), self.shapes.lookup)
                 options += [each for each in inner if each not in options]
         if any(map(is_unknown, options)):
             return "_b.MatchAnything"
@@ -82,10 +82,10 @@ class Dicts:
 
     def plain_types(self, schema: Schema | bool) -> list[str]:
         """A value as plain JSON: one type for each branch."""
-        options = branches(schema, self._shapes.lookup)
+        options = branches(schema, self.shapes.lookup)
         return [
             *filter(None, map(self._plain, options)),
-            *filter(None, self._shapes.given_scalars(options)),
+            *filter(None, self.shapes.given_scalars(options)),
         ]
 
     def _plain(self, branch: Schema) -> str:

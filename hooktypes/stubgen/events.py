@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from hooktypes.catalog.descriptions import describe
 from hooktypes.events.classes import Event, info_of, name_of
 from hooktypes.events.refusals import allowing, asking, can_refuse
 from hooktypes.events.rewrites import pinned_keys
 from hooktypes.schemas.schema import branches
 from hooktypes.stubgen.dicts import Dicts
 from hooktypes.stubgen.layout import events_under, parent_of, variants
-from hooktypes.stubgen.results import CLASSIC_GLOB, Results, tagged_results
-from hooktypes.stubgen.shapes import CHANGES, Shapes, others_type
+from hooktypes.stubgen.results import CLASSIC_GLOB, Results, glob_name, tagged_results
+from hooktypes.stubgen.shapes import CHANGES, COPY_DOC, Shapes, others_type
 from hooktypes.stubgen.text import (
     attributes,
     block,
@@ -23,44 +22,16 @@ from hooktypes.stubgen.text import (
     keywords,
     literal,
 )
-from hooktypes.stubgen.where import Where, where_method
+from hooktypes.stubgen.verdicts import verdicts_of
+from hooktypes.stubgen.where import Where
+from hooktypes.stubgen.words import description, field_descriptions
 
 if TYPE_CHECKING:
     from hooktypes.schemas.schema import Schema
 
 # The fields in which the variants of PostToolUse and its kin differ, and a stem for their TypeVars.
 _TOOL_FIELDS = {"tool_input": "_Input", "tool_response": "_Response"}
-_COPY_DOC = "A copy with these fields changed, to give to `next`. None takes an optional one out."
 _ROLES = ("", "Given", "Match")
-
-
-def description(cls: type[Event]) -> str:
-    """What a class stands for: the variant, and then its event."""
-    info = info_of(cls)
-    catalog, event = info.catalog, info.pattern
-    if "*" in event:
-        advice = "Tell them apart with `isinstance` or `next.is_`. Each takes only its own results."
-        return f"Any event that `{event}` selects.\n\n{advice}"
-    whole = describe(catalog, "event", event).text or f"The event `{event}`."
-    if info.is_mcp:
-        return f"`{event}` for a tool of any MCP server.\n\n{whole}"
-    if not info.tag:
-        return whole
-    if catalog.tool_tag(event):
-        own = describe(catalog, "tool", info.tag).text
-        return f"`{event}` for the {info.tag} tool. {own}\n\n{whole}"
-    own = describe(catalog, "variant", f"{event}:{info.tag}").text
-    return f'`{event}` with `{info.tag_key}` "{info.tag}". {own}\n\n{whole}'
-
-
-def field_descriptions(cls: type[Event]) -> Mapping[str, str]:
-    info = info_of(cls)
-    docs = dict(describe(info.catalog, "event", info.pattern).fields)
-    if info.tag_key == "tool" and info.tag:
-        docs |= describe(info.catalog, "tool", info.tag).fields
-    elif info.tag:
-        docs |= describe(info.catalog, "variant", f"{info.pattern}:{info.tag}").fields
-    return docs
 
 
 def _envelope(cls: type[Event]) -> list[Schema]:
@@ -78,8 +49,16 @@ def _rules(events: list[type[Event]]) -> dict[str, bool]:
     }
 
 
-def _rule_marks(events: list[type[Event]]) -> list[str]:
-    return [f"{mark}: Final[{literal([holds])}]" for mark, holds in _rules(events).items()]
+def _marks(name: str, events: list[type[Event]]) -> list[str]:
+    """What `on`, `next` and `~` read off the class `name`, which stands for these events."""
+    verdicts = either(f"_r.{each}" for event in events for each in verdicts_of(event))
+    return [
+        *(f"{mark}: Final[{literal([holds])}]" for mark, holds in _rules(events).items()),
+        f"_whole: Final[{name}]",
+        f"_apart: Final[_b.Alone[{name}]]",
+        f"_heard: Final[_b.Heard[{literal(map(name_of, events))}]]",
+        *[f"_such_as: Final[{verdicts}]"] * (verdicts != "Never"),
+    ]
 
 
 class EventClasses:
@@ -106,8 +85,8 @@ class EventClasses:
         if "*" in name_of(cls):
             return block(f"class {name}({base})", self._glob(cls, name, where))
         fields = self._event_fields(cls) if cls is parent_of(cls) else self._variant_fields(cls)
-        where = where or self._narrowing(cls) or where_method(self._where.parameters(cls), name)
-        lines = [*self._heading(cls), *fields, where, *self._makers(cls, name, {})]
+        where = where or self._narrowing(cls) or self._where.method(cls, name)
+        lines = [*self._heading(cls, name), *fields, where, *self._makers(cls, name, {})]
         return block(f"class {name}({base})", lines)
 
     def tool_base(self, parent: type[Event], base: str) -> str:
@@ -121,7 +100,7 @@ class EventClasses:
         names = [stem + role for stem in stems.values() for role in _ROLES]
         lines = [
             *attributes(read, field_descriptions(parent)),
-            where_method(keywords(self._where.match_types(cls) | match), "Self"),
+            self._where.method(parent, "Self", keywords(self._where.match_types(cls) | match)),
             *self._makers(cls, "Self", given),
         ]
         variables = "".join(f'{name} = TypeVar("{name}")\n' for name in names)
@@ -144,7 +123,7 @@ class EventClasses:
             )
         ]
         tag = attributes({info.tag_key or "": literal([info.tag])}, field_descriptions(cls))
-        lines = [*self._heading(cls), *tag, self._narrowing(cls) or ""]
+        lines = [*self._heading(cls, cls.__name__), *tag, self._narrowing(cls) or ""]
         return block(f"class {cls.__name__}(_ForTool[{', '.join(arguments)}])", lines)
 
     def _glob(self, cls: type[Event], name: str, where: str) -> list[str]:
@@ -155,16 +134,18 @@ class EventClasses:
             for key in each[0]
             if all(key in one for one in each)
         }
+        result, pending = self._results_of(cls).types_for_glob(cls)
         return [
             docstring(description(cls)),
-            f"_name: Final[{literal([pattern if pattern == CLASSIC_GLOB else '*'])}]",
-            *_rule_marks(events),
-            *_result_lines("_b.Result", "_b.Pending[_b.Result]"),
+            f"_name: Final[{literal([glob_name(cls)])}]",
+            *_marks(name, events),
+            *_result_lines(result),
+            f"_pending: Final[{pending}]",
             *attributes(shared, field_descriptions(events[0]) if pattern == CLASSIC_GLOB else {}),
-            where or where_method(self._where.parameters(cls), name),
+            where or self._where.method(cls, name),
         ]
 
-    def _heading(self, cls: type[Event]) -> list[str]:
+    def _heading(self, cls: type[Event], name: str) -> list[str]:
         """The docstring, and the marks from which `on` and `next` read the event's results."""
         info, parent, results = info_of(cls), parent_of(cls), self._results_of(cls)
         lines = [docstring(description(cls))]
@@ -173,9 +154,9 @@ class EventClasses:
             lines.append(f"_name: Final[{literal([info.pattern + tag])}]")
         result = results.type_for(cls)
         if cls is parent or result != results.type_for(parent):
-            lines += _result_lines(result, results.pending_for(cls))
+            lines += [*_result_lines(result), *results.pending_lines(cls)]
         if cls is parent:
-            lines += [*_rule_marks([cls]), *self._stream(cls, result)]
+            lines += [*_marks(name, [cls]), *self._stream(cls, result)]
         return lines
 
     def _stream(self, cls: type[Event], result: str) -> list[str]:
@@ -251,7 +232,7 @@ class EventClasses:
         rest = others_type(info.members)
         changeable = {key: each for key, each in given.items() if key not in pinned}
         changes = keywords(changeable, rest="" if is_tool_event else rest)
-        lines = [function("with_", [*CHANGES, *changes], returns, _COPY_DOC)]
+        lines = [function("with_", [*CHANGES, *changes], returns, COPY_DOC)]
         if pinned:
             sample = self._sample_keywords(cls, given, rest)
             lines.append(function("_sample", [*CHANGES, *sample], returns))
@@ -274,9 +255,5 @@ class EventClasses:
         return [*keywords(given), f"**__envelope: Unpack[{shared}]"]
 
 
-def _result_lines(result: str, pending: str) -> list[str]:
-    return [
-        f"Result: TypeAlias = {result}",
-        "_gives: Final[Result]",
-        f"_pending: Final[{pending}]",
-    ]
+def _result_lines(result: str) -> list[str]:
+    return [f"Result: TypeAlias = {result}", "_gives: Final[Result]"]

@@ -33,7 +33,7 @@ def field_types(dicts: Dicts, node: nodes.Object, computed: Iterable[str] = ()) 
 
 def mapping_type(dicts: Dicts, node: nodes.Object, computed: Iterable[str] = ()) -> str:
     fields = field_types(dicts, node, computed)
-    return dicts.define(["exact", fields], "_Matcher", lambda: fields, fields)
+    return dicts.define(["exact", fields], "_Matcher", lambda: fields, fields, closed=True)
 
 
 def matcher_type(dicts: Dicts, node: nodes.Node) -> str:

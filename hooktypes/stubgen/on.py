@@ -1,4 +1,11 @@
-"""The overloads of `on`."""
+"""The stub of `on`.
+
+A string needs an overload for each event and tool, which is too many for an editor to list, and
+slow to read. So `on` is typed as a class, since a call on a class has two steps. The metaclass's
+`__call__` has the few signatures that an editor shows, and settles every call that gives a class
+or a matcher. For a string it returns an instance, and only then does a checker go on to
+`__new__`, which has them all. A checker may skip the first step, as mypy does, and lose only time.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,8 +26,26 @@ _DOC = docstring(
 )
 
 
-def _signature(parameters: list[str], returns: str) -> str:
-    return function("__call__", ["self", *parameters, "/"], returns)
+BY_CLASS = "Selects events by class or by matcher, as in `on(Bash.where(...))` or `on(Runs(...))`."
+_BY_NAME = 'Selects events by name, glob or negation, as in `on("tool.call", {"tool": "Bash"})`.'
+_BY_UNION = "Selects the events of several classes, as in `on(Edit | Write)`."
+_STREAM = "Selects a streaming event. Put an async generator under `.stream`."
+_UNKNOWN = "A string that is no known event, glob or negation is a mistake."
+# In a call of two steps ty gives a lambda no types. It alone works this test out.
+_UNLESS_TY = 'if not len("skipped by ty")'
+_MATCHER = "matcher: _b.AnyMatcher"
+
+
+@dataclass(frozen=True)
+class Signature:
+    """One way to call `on`. Only those that an editor shows have a `doc`."""
+
+    parameters: tuple[str, ...]
+    returns: str
+    doc: str = ""
+
+    def source(self, name: str, receiver: str = "cls") -> str:
+        return function(name, [receiver, *self.parameters, "/"], self.returns, self.doc)
 
 
 @dataclass(frozen=True)
@@ -31,10 +56,10 @@ class Forms:
     hook: str
     registered: str
 
-    def signatures(self, *leading: str) -> list[str]:
+    def signatures(self, *leading: str, doc: str = "") -> list[Signature]:
         return [
-            _signature([*leading], self.decorator),
-            _signature([*leading, f"hook: {self.hook}"], self.registered),
+            Signature(leading, self.decorator, doc),
+            Signature((*leading, f"hook: {self.hook}"), self.registered, doc),
         ]
 
 
@@ -50,30 +75,62 @@ def stream_forms(event: str) -> Forms:
 
 
 def on_source(
-    by_name: list[str], unknown: str, base: str = "", first: list[str] | None = None
+    by_name: list[Signature],
+    names: list[str],
+    unknown: str,
+    first: list[Signature],
+    extends: str = "",
 ) -> str:
-    """The class `On`, with the class form's overloads around those for strings.
+    """`On`, with the signatures for classes around those for strings.
 
-    `unknown` is the type that it gives for any other string.
+    `names` are the types of the strings that it knows, and `unknown` what it gives for any other.
+    `extends` is the module of the `On` that it must pass for.
     """
-    any_event, matcher = plain_forms("_E"), "matcher: _b.AnyMatcher"
-    signatures = [
-        *(first or ()),
-        # Most calls end at these, so they go first and spare a checker the long list.
-        *any_event.signatures("pattern: _x.Matcher[_E]"),
-        *any_event.signatures("pattern: type[_E]"),
-        _signature(["pattern: type[_S] | _x.Matcher[_S]"], "_h.StreamHooking[_S]"),
-        *any_event.signatures("pattern: type[_E]", matcher),
-        *by_name,
-        # A misspelt name ends at these, with a short error in place of a list of every overload.
-        _signature(["pattern: str", f"{matcher} = ..."], unknown),
-        _signature(["pattern: str", "hook: _h.UnknownEventHook"], unknown),
-        _signature(["pattern: str", matcher, "hook: _h.UnknownEventHook"], unknown),
-        # These are for `Edit | Write`. TypeForm takes strings too, so they come last.
-        *any_event.signatures("pattern: TypeForm[_E]"),
-        *any_event.signatures("pattern: TypeForm[_E]", matcher),
+    any_event = plain_forms("_E")
+    before = [
+        *first,
+        *any_event.signatures("pattern: _x.Matcher[_E] | type[_E]", doc=BY_CLASS),
+        Signature(("pattern: _x.Matcher[_S] | type[_S]",), "_h.StreamHooking[_S]", _STREAM),
+        *any_event.signatures("pattern: type[_E]", _MATCHER, doc=BY_CLASS),
     ]
-    return block(f"class On{base}", [_DOC, *overloads(signatures)])
+    # A misspelt name ends at these, with a short error in place of a list of every overload.
+    misspelt = [
+        Signature(("pattern: str", f"{_MATCHER} = ..."), unknown, _UNKNOWN),
+        Signature(("pattern: str", "hook: _h.UnknownEventHook"), unknown),
+        Signature(("pattern: str", _MATCHER, "hook: _h.UnknownEventHook"), unknown),
+    ]
+    # TypeForm takes strings too, so these come last.
+    after = [
+        *any_event.signatures("pattern: TypeForm[_E]", doc=_BY_UNION),
+        *any_event.signatures("pattern: TypeForm[_E]", _MATCHER, doc=_BY_UNION),
+    ]
+    rest = ("matcher: _b.AnyMatcher | _h.AnyHook = ...", "hook: _h.AnyHook = ...")
+    onward = [Signature((f"pattern: {each}", *rest), "_Self", _BY_NAME) for each in names]
+    shown = [
+        *(each.source("__call__") for each in before),
+        *(each.source("__call__", "cls: type[_Self]") for each in onward),
+        *(each.source("__call__") for each in (misspelt[0], *after)),
+    ]
+    every = [each.source("__new__") for each in (*before, *by_name, *misspelt, *after)]
+    base, metaclass = (f"{extends}._On, ", f"{extends}._OnCall") if extends else ("", "type")
+    return "\n".join(
+        [
+            block(f"class _OnCall({metaclass})", [block(_UNLESS_TY, overloads(shown))]),
+            block(f"class _On({base}metaclass=_OnCall)", [_DOC, *overloads(every)]),
+            f"On: TypeAlias = type[_On]\n{_DOC}\n",
+        ]
+    )
+
+
+def names_source(catalog: Catalog) -> str:
+    """The strings that select events, in two types, since pyrefly takes a longer one for `str`."""
+    globs = [f"{space}.*" for space in namespaces(catalog.event_names)]
+    named = [*catalog.event_names, *globs]
+    return (
+        f"AllOrNegation: TypeAlias = {literal(['*', *(f'!{each}' for each in named)])}\n"
+        "OtherPattern: TypeAlias = AllOrNegation | _h.Unnamed\n"
+        f"NameOrGlob: TypeAlias = {literal(named)}\n"
+    )
 
 
 def catalog_on(catalog: Catalog, dicts: Dicts, spell: Callable[[type[Event]], str]) -> str:
@@ -83,8 +140,8 @@ def catalog_on(catalog: Catalog, dicts: Dicts, spell: Callable[[type[Event]], st
     def add(pattern: str, event: str, matcher: str = "") -> None:
         # A checker pays for each overload on every call, so one serves all the call forms.
         second = f"matcher: {matcher or f'_h.Second[{event}] = ...'}"
-        parameters = [f"pattern: {pattern}", second, f"hook: _h.Hook[{event}] = ..."]
-        by_name.append(_signature(parameters, f"_h.EitherForm[{event}]"))
+        parameters = (f"pattern: {pattern}", second, f"hook: _h.Hook[{event}] = ...")
+        by_name.append(Signature(parameters, f"_h.EitherForm[{event}]"))
 
     def of_tools(event: str, *tools: str) -> str:
         return either(spell(variant_class(event_class(catalog, event), tool)) for tool in tools)
@@ -101,14 +158,13 @@ def catalog_on(catalog: Catalog, dicts: Dicts, spell: Callable[[type[Event]], st
             continue
         pattern = f"pattern: {literal([event])} | type[{name}] | _x.Matcher[{name}]"
         forms = stream_forms(name)
-        streams += forms.signatures(pattern) + forms.signatures(pattern, "matcher: _b.AnyMatcher")
+        streams += forms.signatures(pattern) + forms.signatures(pattern, _MATCHER)
     globs = [glob_class(catalog, space) for space in namespaces(catalog.event_names)]
     for glob in globs:
         add(literal([name_of(glob)]), spell(glob))
-    negated = [f"!{each}" for each in (*catalog.event_names, *map(name_of, globs))]
-    add("_Broad | _x.Pattern | _x.Unchecked", spell(glob_class(catalog, "")))
-    broad = f"_Broad: TypeAlias = {literal(['*', *negated])}\n\n"
-    return broad + on_source([*streams, *by_name], "_h.UnknownEventName")
+    add("_nm.AllOrNegation | _x.Pattern | _x.Unchecked", spell(glob_class(catalog, "")))
+    names = ["_nm.NameOrGlob", "_nm.OtherPattern"]
+    return on_source([*streams, *by_name], names, "_h.UnknownEventName", [])
 
 
 def _tool_matcher(catalog: Catalog, dicts: Dicts, tool: str) -> str:

@@ -10,12 +10,13 @@ from hooktypes.catalog.reach import reached, refs
 from hooktypes.events.classes import Event, info_of, name_of
 from hooktypes.schemas.schema import DEFS
 from hooktypes.stubgen.dicts import Dicts
-from hooktypes.stubgen.events import EventClasses, description
+from hooktypes.stubgen.events import EventClasses
 from hooktypes.stubgen.layout import classes_of, parents_of, qualified, shape_homes
 from hooktypes.stubgen.results import Results
 from hooktypes.stubgen.shapes import Shapes
 from hooktypes.stubgen.text import block, docstring, overloads
-from hooktypes.stubgen.where import Where, tool_name_source, where_method
+from hooktypes.stubgen.where import Where, tool_name_source
+from hooktypes.stubgen.words import description
 
 _FLAT = "hooktypes.events"
 
@@ -57,8 +58,8 @@ class OwnClasses:
         self.dicts = Dicts(self.shapes)
         self._own = {cls for cls in classes_of(catalog) if self._differs(cls)}
         changed = [cls for cls in parents_of(catalog) if self._has_own_result(cls)]
-        self._results = Results(self.shapes, changed)
-        self._shipped_results = Results(self.shapes, parents_of(shipped), "_r.")
+        self._results = Results(self.dicts, changed, self.name_of)
+        self._shipped_results = Results(self.dicts, parents_of(shipped), self.name_of, "_r.")
 
     def _is_defined_as_shipped(self, name: str) -> bool:
         """Whether a definition, and all that it refers to, is as in the shipped catalogue."""
@@ -97,7 +98,7 @@ class OwnClasses:
         for cls in classes_of(self.catalog):
             name, narrowing = _local_name(cls), ""
             if exact.get(cls):
-                as_declared = where_method(where.parameters(cls), self.name_of(cls))
+                as_declared = where.method(cls, self.name_of(cls))
                 narrowing = "\n".join(overloads([*exact[cls], as_declared]))
             if cls in self._own:
                 # A changed class extends the shipped one, so that hooks annotated with that fit.

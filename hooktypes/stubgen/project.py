@@ -16,7 +16,7 @@ from hooktypes.matching.matcher import Matcher
 from hooktypes.stubgen.bound import BoundMatchers
 from hooktypes.stubgen.exact import Exact, breadth, field_types, mapping_type
 from hooktypes.stubgen.layout import aliases
-from hooktypes.stubgen.on import Forms, on_source, plain_forms
+from hooktypes.stubgen.on import BY_CLASS, Forms, Signature, on_source, plain_forms
 from hooktypes.stubgen.own_classes import OwnClasses
 from hooktypes.stubgen.shapes import SCALARS
 from hooktypes.stubgen.text import (
@@ -34,6 +34,7 @@ from hooktypes.stubgen.text import (
     unused,
 )
 from hooktypes.stubgen.uses import Selection, Use
+from hooktypes.stubgen.where import DOC
 
 if TYPE_CHECKING:
     from hooktypes.schemas.schema import Schema
@@ -65,7 +66,9 @@ def stub_source(
     parts = [own.source(writer.wheres), writer.on_source(), *writer.classes.values()]
     parts += [bound.source(matchers), _options(user_config)]
     parts += [own.dicts.source(), *own.shapes.defined.values()]
-    return module(COMMAND, "\n".join(filter(None, parts)), aliases(own.shipped) | bound.imports)
+    return module(
+        COMMAND, "\n".join(filter(None, parts)), aliases(own.shipped) | bound.types.imports
+    )
 
 
 def _narrowest_first(use: Use) -> tuple[object, ...]:
@@ -86,7 +89,8 @@ def _exact_forms(kind: str, event: str, following: str, catching: str, answer: s
 class _Writer:
     def __init__(self, own: OwnClasses) -> None:
         self._own = own
-        self._signatures: list[str] = []
+        self._signatures: list[Signature] = []
+        self._patterns: set[str] = set()
         # The overloads of `where` for each class, and the other classes and aliases by name.
         self.wheres: dict[type[Event], list[str]] = {}
         self.classes: dict[str, str] = {}
@@ -98,8 +102,11 @@ class _Writer:
         unchecked += anything.signatures(pattern, "matcher: _b.AnyMatcher")
         variables = ("_E", "_N", "_F", "_R")
         exact = f"pattern: _h.ExactMatcher[{', '.join(variables)}]"
-        first = _exact_forms("", *variables).signatures(exact) * any(self.wheres.values())
-        return on_source([*self._signatures, *unchecked], "_h.StaleStubs", "(_on.On)", first)
+        first = _exact_forms("", *variables).signatures(exact, doc=BY_CLASS) * any(
+            self.wheres.values()
+        )
+        names = [either([literal(sorted(self._patterns)), "_h.Unnamed"])]
+        return on_source([*self._signatures, *unchecked], names, "_h.StaleStubs", first, "_on")
 
     def add(self, use: Use) -> None:
         chosen, exact = use.selection, self._exact(use.selection, None)
@@ -122,6 +129,7 @@ class _Writer:
             self._add_alias(hook, "Next", types[1])
 
     def _add_string_form(self, chosen: Selection, forms: Forms) -> None:
+        self._patterns.add(chosen.pattern.text)
         pattern = f"pattern: {literal([chosen.pattern.text])}"
         if chosen.node.is_empty and not chosen.computed:
             self._signatures += forms.signatures(pattern)
@@ -142,7 +150,7 @@ class _Writer:
             return False
         given = field_types(self._own.dicts, node, chosen.computed)
         returns = f"_h.ExactMatcher[{', '.join(types)}]"
-        method = function("where", ["cls", *keywords(given, given)], returns)
+        method = function("where", ["cls", *keywords(given, given)], returns, DOC)
         signatures.append(f"@classmethod\n{method}")
         return True
 
@@ -185,7 +193,9 @@ class _Writer:
 
 
 def _is(pattern: str, event: str) -> str:
-    return function("is_", ["self", "e: object", f"pattern: {pattern}", "/"], f"TypeGuard[{event}]")
+    parameters = ["self", "e: object", f"pattern: {pattern}", "/"]
+    doc = "Whether the pattern selects this event. It narrows `e`."
+    return function("is_", parameters, f"TypeGuard[{event}]", doc)
 
 
 def _options(user_config: Mapping[str, Schema]) -> str:

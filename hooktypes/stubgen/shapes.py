@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from hooktypes.schemas.schema import Schema
 
 SCALARS = {"string": "str", "number": "float", "integer": "int", "boolean": "bool", "null": "None"}
+COPY_DOC = "A copy with these fields changed. None takes an optional one out."
 CHANGES = ["self", "__changes: _b.Fields = ...", "/"]
 
 
@@ -165,7 +166,7 @@ class Shapes:
             docstring(words.text or "A read-only part of an event, a result or an `api` value."),
             *self.fields([member], words.fields),
             function("__init__", ["self", *self.constructor_keywords([member])], "None"),
-            function("with_", [*CHANGES, *changes], name),
+            function("with_", [*CHANGES, *changes], name, COPY_DOC),
         ]
         source = block(f"class {name}(_b.Record)", lines)
         return source if is_open(member) else f"{source}\n{typed_dict(as_dict, given, closed=True)}"

@@ -19,8 +19,8 @@ from hooktypes.stubgen.layout import (
     qualified,
     shape_homes,
 )
-from hooktypes.stubgen.on import catalog_on
-from hooktypes.stubgen.results import Results
+from hooktypes.stubgen.on import catalog_on, names_source
+from hooktypes.stubgen.results import Results, globs_source
 from hooktypes.stubgen.shapes import Shapes
 from hooktypes.stubgen.text import module, quoted
 from hooktypes.stubgen.ui import ui_names, ui_source
@@ -58,10 +58,12 @@ class _Package:
 
     def add_events(self) -> None:
         catalog, shapes = self._catalog, self._shapes
-        dicts, results = Dicts(shapes, "_m."), Results(shapes, parents_of(catalog), "_r.")
+        dicts, arguments = Dicts(shapes, "_m."), Dicts(shapes, "_a.")
+        results = Results(arguments, parents_of(catalog), qualified, "_r.")
         where = Where(shapes, dicts, qualified)
         writer = EventClasses(shapes, dicts, where, lambda cls: results, "_w.")
         self._add("_on", catalog_on(catalog, dicts, qualified))
+        self._add("_nm", names_source(catalog))
         # Matchers for tools' responses go in a module that only their users load.
         for cls in sorted(classes_of(catalog), key=_matches_responses):
             dicts.prefix = "_mr." if _matches_responses(cls) else "_m."
@@ -74,7 +76,8 @@ class _Package:
                 parts.append(writer.source(cls, cls.__name__, qualified(cls.__mro__[1])))
             self._public[cls.__module__].append(cls.__name__)
         self._add("_w", tool_name_source(catalog.tool_names), *where.helpers)
-        self._add("_r", results.source(), verdicts_source(shapes, results))
+        self._add("_r", globs_source(), results.source(), verdicts_source(shapes, results))
+        self._add("_a", arguments.source("_a."))
         self._add("_m", dicts.source("_m."))
         self._add("_mr", dicts.source("_mr."))
 

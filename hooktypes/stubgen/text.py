@@ -17,14 +17,15 @@ _IMPORTS = {
     "collections.abc": "AsyncGenerator Awaitable Callable Coroutine Mapping Sequence",
     "typing": "Any Final Generic Literal Never Required Self TypeAlias TypeGuard Unpack overload "
     "type_check_only",
-    "typing_extensions": "TypedDict TypeForm TypeVar",
+    "typing_extensions": "TypedDict TypeForm TypeIs TypeVar",
 }
 _TYPE_VARIABLES = {
     "_E": '_E = TypeVar("_E", bound=_b.NotStreaming)',
     "_S": '_S = TypeVar("_S", bound=_b.Streaming)',
     "_T_co": '_T_co = TypeVar("_T_co", covariant=True, default=Any)',
+    "_For_co": '_For_co = TypeVar("_For_co", covariant=True, default=Any)',
     "_M_co": '_M_co = TypeVar("_M_co", covariant=True, default=_b.Fields)',
-    **{name: f'{name} = TypeVar("{name}")' for name in ("_N", "_F", "_R")},
+    **{name: f'{name} = TypeVar("{name}")' for name in ("_N", "_F", "_R", "_M", "_Self")},
 }
 _DOCSTRING_WIDTH = 92
 # Pyrefly takes a longer Literal for `str`.
@@ -82,12 +83,15 @@ def unused(name: str, taken: Container[str]) -> str:
 def docstring(*paragraphs: str) -> str:
     """A docstring of the paragraphs that are not empty, or "" if all are."""
     text = "\n\n".join(filter(None, map(str.strip, paragraphs)))
-    lines = [
-        quoted(line)[1:-1]
-        for long in text.splitlines()
-        for line in textwrap.wrap(long, _DOCSTRING_WIDTH, break_long_words=False) or [""]
-    ]
+    lines = [quoted(line)[1:-1] for long in text.splitlines() for line in _wrapped(long)]
     return '"""' + "\n".join(lines) + "\n" * (len(lines) > 1) + '"""' if text else ""
+
+
+def _wrapped(line: str) -> list[str]:
+    # An editor shows only the first line of an argument's description.
+    if line.startswith("    "):
+        return [line]
+    return textwrap.wrap(line, _DOCSTRING_WIDTH, break_long_words=False) or [""]
 
 
 def block(header: str, lines: Iterable[str]) -> str:
@@ -108,6 +112,14 @@ def keywords(types: Mapping[str, str], required: Container[str] = (), rest: str 
         if (name := attribute(key))
     ]
     return [*["*"] * bool(named), *named, *[f"**__others: {rest}"] * bool(rest)]
+
+
+def with_arguments(summary: str, parameters: Iterable[str], docs: Mapping[str, str]) -> str:
+    """A function's description, in the form from which an editor takes the words for a keyword."""
+    names = {each.partition(":")[0] for each in parameters}
+    listed = [f"{attribute(key)}: {text}" for key, text in docs.items() if attribute(key) in names]
+    lines = (" ".join(each.split()) for each in listed)
+    return "\n".join([summary, *["\nArgs:"] * bool(listed), *(f"    {each}" for each in lines)])
 
 
 def attributes(types: Mapping[str, str], docs: Mapping[str, str]) -> list[str]:

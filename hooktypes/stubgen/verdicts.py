@@ -5,13 +5,32 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hooktypes.catalog import Catalog
-from hooktypes.events.classes import name_of
+from hooktypes.catalog.descriptions import describe
+from hooktypes.events.classes import Event, info_of, name_of
 from hooktypes.events.records import merged_fields
 from hooktypes.events.refusals import PRE_TOOL_USE, allowing, asking
 from hooktypes.schemas.schema import field
-from hooktypes.stubgen.results import OUTPUT, Results, answers, output_field, result_members
+from hooktypes.stubgen.results import (
+    ANY_INPUT,
+    CLASSIC_GLOB,
+    NEW_INPUT,
+    OUTPUT,
+    Results,
+    answers,
+    events_and_globs,
+    result_members,
+    tool_field,
+)
 from hooktypes.stubgen.shapes import Shapes
-from hooktypes.stubgen.text import attribute, attributes, block, docstring, function, keywords
+from hooktypes.stubgen.text import (
+    attribute,
+    attributes,
+    block,
+    docstring,
+    function,
+    keywords,
+    with_arguments,
+)
 
 _VERDICT_KEYS = ("deny", "ask", "allow", "defer", "block", "behavior", "message")
 
@@ -61,6 +80,12 @@ _VERDICTS = (
 )
 
 
+def verdicts_of(event: type[Event]) -> list[str]:
+    """The names of those that an event takes."""
+    catalog, name = info_of(event).catalog, name_of(event)
+    return [each.name for each in _VERDICTS if _takes(catalog, name, each.key)]
+
+
 def verdicts_source(shapes: Shapes, results: Results) -> str:
     return "\n".join(_class(verdict, shapes, results) for verdict in _VERDICTS)
 
@@ -71,7 +96,7 @@ def _class(verdict: _Verdict, shapes: Shapes, results: Results) -> str:
     # The last class of a group extends all the others.
     parents = [results.parents[group[-1]] for group in groups]
     bases = [
-        results.class_name(name_of(parent)) + "[Never]" * (output_field(parent) == OUTPUT)
+        results.class_name(name_of(parent)) + "[Never]" * (tool_field(parent) == OUTPUT)
         for parent in parents
     ]
     given = _other_fields(verdict.key, events, shapes)
@@ -81,13 +106,25 @@ def _class(verdict: _Verdict, shapes: Shapes, results: Results) -> str:
         for key in merged_fields(result_members(parent))
         if key not in given and attribute(key) == key
     }
+    first = PRE_TOOL_USE if PRE_TOOL_USE in events else events[0]
+    words, made = describe(shapes.catalog, "result", first).fields, keywords(given)
+    held = shapes.read_types(result_members(results.parents[first]))
+    own = {verdict.key: verdict.held} | {key: held[key] for key in given if key in held}
+    doc = with_arguments(verdict.doc, made, words)
     lines = [
         docstring(verdict.doc),
-        answers(events),
-        *attributes(unset | {verdict.key: verdict.held}, {}),
-        function("__init__", ["self", verdict.reason, *keywords(given)], "None"),
+        answers(f"{verdict.name}Events"),
+        "_for: Final[object]",
+        *attributes(own, words),
+        function("__init__", ["self", verdict.reason, *made], "None", doc),
     ]
-    return block(f"class {verdict.name}({', '.join(bases)})", lines)
+    # The fields of other events stand in a base, so that an editor lists them after its own.
+    base = f"_{verdict.name}Base"
+    others = block(f"class {base}({', '.join(bases)})", attributes(unset, {}))
+    # PreToolUse's verdicts fail on every other classic event. The alias keeps messages short.
+    names = events_and_globs(events, but=CLASSIC_GLOB if PRE_TOOL_USE in events else "")
+    alias = f"{verdict.name}Events: TypeAlias = {names}\n"
+    return "\n".join([alias, others, block(f"class {verdict.name}({base})", lines)])
 
 
 def _takes(catalog: Catalog, event: str, key: str) -> bool:
@@ -109,4 +146,5 @@ def _other_fields(key: str, events: list[str], shapes: Shapes) -> dict[str, str]
         decision = catalog.entry(f"def/PermissionRequestDecision{key.title()}")
         given = shapes.given_types([decision] if decision else [])
         given |= shapes.given_types(catalog.result_members(PRE_TOOL_USE)[0])
+        given[NEW_INPUT] = ANY_INPUT
     return {name: held for name, held in given.items() if name not in _VERDICT_KEYS}

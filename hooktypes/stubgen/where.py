@@ -3,7 +3,8 @@
 Overloads would narrow, but a checker then reports a mistake by listing every one of them. So a
 `where` that narrows is typed as a union of two callables, and a checker tries a call on both. One
 has a single signature, finds the mistakes and returns Never. The other takes anything, and has an
-overload for each value that narrows.
+overload for each value that narrows. Its `__call__` is a class, whose `__new__` has the overloads,
+so that an editor does not list them.
 """
 
 from __future__ import annotations
@@ -29,7 +30,9 @@ from hooktypes.stubgen.text import (
     literal,
     overloads,
     unused,
+    with_arguments,
 )
+from hooktypes.stubgen.words import field_descriptions
 
 if TYPE_CHECKING:
     from hooktypes.schemas.schema import Schema
@@ -51,12 +54,6 @@ _TOOL_GROUPS = (
     ("Glob", "Grep"),
     ("WebFetch", "WebSearch"),
 )
-
-
-def where_method(parameters: list[str], event: str) -> str:
-    return "@classmethod\n" + function(
-        "where", ["cls", *MAPPING, *parameters], f"_x.Matcher[{event}]", DOC
-    )
 
 
 def tool_name_source(tools: tuple[str, ...]) -> str:
@@ -99,6 +96,13 @@ class Where:
                 types[key] = each if types.get(key, each) == each else "_b.MatchAnything"
         return types
 
+    def method(self, cls: type[Event], event: str, parameters: list[str] | None = None) -> str:
+        """A `where` that gives a `Matcher[event]`, whatever its values."""
+        parameters = parameters or self.parameters(cls)
+        doc = with_arguments(DOC, parameters, field_descriptions(cls))
+        returns = f"_x.Matcher[{event}]"
+        return "@classmethod\n" + function("where", ["cls", *MAPPING, *parameters], returns, doc)
+
     def parameters(self, cls: type[Event]) -> list[str]:
         """The keywords of `where`."""
         info = info_of(cls)
@@ -128,12 +132,15 @@ class Where:
         if not narrowing and not _is_tool_event(cls):
             return None
         rest = function(
-            "__call__", ["self", "*_: object", "**__others: object"], f"_x.Matcher[{name}]"
+            "__new__", ["cls", "*_: object", "**__others: object"], f"_x.Matcher[{name}]"
         )
-        checking = function("__call__", ["self", *MAPPING, *self.parameters(cls)], "Never", DOC)
+        parameters = self.parameters(cls)
+        doc = with_arguments(DOC, parameters, field_descriptions(cls))
+        checking = function("__call__", ["self", *MAPPING, *parameters], "Never", doc)
         self.helpers += [
             block(f"class {stem}Where", [checking]),
-            block(f"class {stem}Narrowing", overloads([*narrowing, rest])),
+            block(f"class {stem}ByValue", overloads([*narrowing, rest])),
+            block(f"class {stem}Narrowing", [f"__call__: type[{stem}ByValue]"]),
         ]
         return f"where: Final[{prefix}{stem}Where | {prefix}{stem}Narrowing]\n{docstring(DOC)}"
 
@@ -199,5 +206,5 @@ def _is_tool_event(cls: type[Event]) -> bool:
 
 
 def _call(key: str, value: str, event: str) -> str:
-    parameters = ["self", "*_: object", f"{attribute(key)}: {value}", "**__others: object"]
-    return function("__call__", parameters, f"_x.Matcher[{event}]")
+    parameters = ["cls", "*_: object", f"{attribute(key)}: {value}", "**__others: object"]
+    return function("__new__", parameters, f"_x.Matcher[{event}]")

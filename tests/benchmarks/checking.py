@@ -1,5 +1,6 @@
-"""Type-checking 50 hooks with no cache, beside an empty file."""
+"""Type-checking 50 hooks: pyright from cold, and mypy after an edit, as each is used."""
 
+import itertools
 import subprocess
 import tempfile
 from pathlib import Path
@@ -9,6 +10,7 @@ from tests.benchmarks.timing import medians
 from tests.wheel import install
 from typetests.checkers import command
 
+TOOLS = [tool for tool in current().tool_names if tool.isalpha() and tool[0].isupper()][:50]
 CHAIN_HOOK = """
     @on({registration})
     async def on_{tool}(api: Api, e: {tool}, next: Next[{tool}]) -> {tool}.Result:
@@ -24,34 +26,83 @@ GUARD = """
 BY_CLASS = "{tool}.where(tool_use_id='x')"
 BY_NAME = "'classic.PreToolUse', {{'tool': '{tool}', 'tool_use_id': 'x'}}"
 FORMS = {
-    "class": (CHAIN_HOOK, BY_CLASS, "at most 3"),
-    "short": (GUARD, BY_CLASS, "at most 3"),
-    "string": (CHAIN_HOOK, BY_NAME, "at most 6"),
+    "class": (CHAIN_HOOK, BY_CLASS),
+    "short": (GUARD, BY_CLASS),
+    "string": (CHAIN_HOOK, BY_NAME),
 }
+# The least that these hooks can be checked against: no overloads, and one field.
+TOY_STUB = """
+from collections.abc import Awaitable, Callable
+from typing import Any, Generic, Self, TypeAlias, TypeVar
+E = TypeVar("E")
+class Api: ...
+class Answer: ...
+class Deny(Answer):
+    def __init__(self, reason: str) -> None: ...
+class Next(Generic[E]):
+    async def __call__(self, e: E) -> Answer: ...
+class Matcher(Generic[E]): ...
+class Event:
+    Result: TypeAlias = Answer
+    tool_use_id: str
+    @classmethod
+    def where(cls, *, tool_use_id: str) -> Matcher[Self]: ...
+    def with_(self) -> Self: ...
+class Hooking(Generic[E]):
+    def __call__(self, hook: Callable[[Api, E, Next[E]], Awaitable[Answer]]) -> None: ...
+    def guard(self, function: Callable[[E], Answer | None]) -> None: ...
+class On:
+    def __call__(self, pattern: Matcher[E] | str, matcher: object = ...) -> Hooking[E]: ...
+""" + "".join(f"class {tool}(Event): ...\n" for tool in TOOLS)
 
 
-def source(hook, registration):
-    tools = [tool for tool in current().tool_names if tool.isalpha() and tool[0].isupper()][:50]
+def source(form, package="hooktypes", tools="hooktypes.events.pre_tool_use"):
+    hook, registration = FORMS[form]
     return (
-        "from hooktypes import Api, Deny, Next, On\n"
-        f"from hooktypes.events.pre_tool_use import {', '.join(tools)}\n"
+        f"from {package} import Api, Deny, Next, On\n"
+        f"from {tools} import {', '.join(TOOLS)}\n"
         "def register(on: On) -> None:"
-    ) + "".join(hook.format(registration=registration.format(tool=t), tool=t) for t in tools)
+    ) + "".join(hook.format(registration=registration.format(tool=t), tool=t) for t in TOOLS)
+
+
+def checking(argv, file, text):
+    """A run of a checker on the file, which is edited before each."""
+    edits = itertools.count()
+
+    def run():
+        file.write_text(f"{text}\nedit = {next(edits)}\n")
+        subprocess.run([*argv, file.name], cwd=file.parent, check=True, capture_output=True)
+
+    return run
+
+
+def pyright_rows(python, folder):
+    (folder / "toy.pyi").write_text(TOY_STUB)
+    texts = {form: source(form) for form in FORMS}
+    texts |= {f"toy_{form}": source(form, "toy", "toy") for form in ("class", "short")}
+    argv = command("pyright", python)
+    time = medians({k: checking(argv, folder / f"{k}_form.py", v) for k, v in texts.items()}, 5)
+    for form in FORMS:
+        # A toy stub cannot narrow the string form, so the class form is its peer.
+        toy, target = (form, "at most 2") if form != "string" else ("class", "")
+        label = f"pyright, 50 hooks in the {form} form: time over a toy stub"
+        yield label, time[form] / time[f"toy_{toy}"], target
+
+
+def mypy_rows(python, folder):
+    argv = [*command("mypy", python), "--cache-dir", folder / "cache"]
+    texts = {"empty": "", **{form: source(form) for form in FORMS}}
+    runs = {k: checking(argv, folder / f"{k}_form.py", v) for k, v in texts.items()}
+    for fill_the_cache in runs.values():
+        fill_the_cache()
+    time = medians(runs, 5)
+    for form in FORMS:
+        label = f"mypy after an edit, 50 hooks in the {form} form: time over an empty file"
+        yield label, time[form] / time["empty"], "at most 2"
 
 
 def rows():
     with tempfile.TemporaryDirectory() as folder:
         python = install(folder)
-        Path(folder, "empty_form.py").write_text("")
-        for form, (hook, registration, _) in FORMS.items():
-            Path(folder, f"{form}_form.py").write_text(source(hook, registration))
-
-        def checking(checker, form):
-            argv = [*command(checker, python), f"{form}_form.py"]
-            return lambda: subprocess.run(argv, cwd=folder, check=True, capture_output=True)
-
-        for checker in ("mypy", "pyright"):
-            time = medians({form: checking(checker, form) for form in ("empty", *FORMS)}, 5)
-            for form, (_, _, target) in FORMS.items():
-                label = f"{checker}, 50 hooks in the {form} form: time over an empty file"
-                yield label, time[form] / time["empty"], target
+        yield from pyright_rows(python, Path(folder))
+        yield from mypy_rows(python, Path(folder))

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from hooktypes import Allow, Ask, Block, Budgets, Chain, Deny, RegistrationError, Runs
+from hooktypes import Allow, Api, Ask, Block, Budgets, Chain, Deny, RegistrationError, Runs
 from hooktypes.events import TurnStep, classic, tool_call
 from hooktypes.events.pre_tool_use import Bash
 from hooktypes.testing import Hooks, event
@@ -187,6 +187,20 @@ def test_decorators_stack_and_the_function_stays_callable():
         assert outcome_of(register, e=event(Bash, command=command)).result == Deny(command)
 
 
+def limited(limit: int, e: Bash): ...
+def swapped(e: "Bash", api): ...
+def renamed(host: Api, e): ...
+def quoted(_: "Api | None", e): ...
+def loose(_: object, e): ...
+
+
+@pytest.mark.parametrize("function", [renamed, quoted, loose, lambda _, e: None])
+def test_api_may_have_another_name(function):
+    registered = []
+    Chain().load(lambda on: registered.append(on(Bash).guard(function)))
+    assert registered[0].hook is function
+
+
 @pytest.mark.parametrize(
     ("register", "kind", "words"),
     [
@@ -196,6 +210,9 @@ def test_decorators_stack_and_the_function_stays_callable():
         (lambda on: on(tool_call.Bash).allow(), "cannot-refuse", "has no 'allow'"),
         (lambda on: on(Bash).deny(lambda e: None), "bad-call", "under .guard"),
         (lambda on: on(Bash).guard(lambda api, e, next: None), "bad-hook", "(e) or (api, e)"),
+        (lambda on: on(Bash).guard(limited), "bad-hook", "its `limit` would be given `api`"),
+        (lambda on: on(Bash).observe(swapped), "bad-hook", "its `e` would be given `api`"),
+        (lambda on: on(Bash).guard(lambda e, next: None), "bad-hook", "its `e` would be given"),
         (lambda on: on(Bash).observe("text"), "bad-hook", "(e) or (api, e)"),
         (lambda on: on(TurnStep).observe(print), "needs-stream", ".stream"),
         (lambda on: on(Bash).with_budget(0), "bad-call", "milliseconds"),

@@ -43,6 +43,8 @@ MISTAKES = [
     ('on(Bash, lambda a, e, n: n.is_(e, "prompt.submit") or n(e))', "HT113", "prompt.submit"),
     ('on("tool.*", lambda a, e, n: n.is_(e, classic.Stop) or n(e))', "HT113", "classic.Stop"),
     ('on("tool.*", lambda a, e, n: n.is_(e, "tool.cal") or n(e))', "HT113", "tool.call"),
+    ('on("tool.*", lambda a, e, n: n.event == "tool.cal" or n(e))', "HT113", "tool.call"),
+    ('on("*", lambda a, e, n: n.event in {"tool.call", "Stop"} or n(e))', "HT113", "classic.Stop"),
     ('on("prompt.submit", lambda a, e, n: n.to(e, "prepend"))', "HT114", "append"),
     (f'on("turn.step", {PASS})', "HT105", "yields"),
     (f'on("classic.SessionStart", {{"source": "clear", "sorce": 1}}, {PASS})', "HT104", "source"),

@@ -172,3 +172,25 @@ def test_an_event_that_only_informs_cannot_be_refused():
     )
     assert not can_refuse(current(), "classic.SessionStart")
     assert can_refuse(current(), "classic.Stop")
+
+
+@pytest.mark.parametrize(
+    "rewriting",
+    [
+        lambda e: Allow(updatedInput=e),
+        lambda e: Ask("sure?").with_(updatedInput=e),
+        lambda e: Bash.Result(updatedInput=e),
+        lambda e: Bash.Result().with_(updatedInput=e),
+        lambda e: {"updatedInput": e},
+    ],
+)
+def test_an_event_as_a_rewrite_sends_only_the_arguments(rewriting):
+    e = event(Bash, command="rm x", timeout=5)
+    result = hook_result(e, rewriting(e.with_(command="ls")))
+    assert to_wire(result)["updatedInput"] == {"command": "ls", "timeout": 5}
+
+
+def test_a_permission_request_as_a_rewrite_sends_its_input():
+    e = event(permission_request.Bash, tool_input={"command": "rm x"})
+    result = hook_result(e, Allow(updatedInput=e.with_(tool_input={"command": "ls"})))
+    assert to_wire(result)["decision"]["updatedInput"] == {"command": "ls"}

@@ -121,3 +121,5 @@ def by_class(e: PreToolUse) -> None:
             assert_type(command, str)
         case Edit():
             assert_type(e.old_string, str)
+        case _:
+            assert_type(e.tool, str)

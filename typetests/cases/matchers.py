@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypedDict, assert_type
 
-from hooktypes import Matcher
+from hooktypes import KeptMembers, Matcher
 from hooktypes.events.classic import PreToolUse
 from hooktypes.events.pre_tool_use import Bash, Edit
 
@@ -55,3 +55,12 @@ def of_events(plain: dict[str, str], anything: object, e: PreToolUse, bash: Bash
         assert_type(e, Bash | Edit)
     if PreToolUse.where(tool_use_id="x").matches(bash):
         assert_type(bash, Bash)
+
+
+def kept() -> None:
+    for member in KeptMembers(Cat | Dog, cats):
+        made: type[Cat] | type[Dog] = member
+        print(made.__name__)
+    print([each.__name__ for each in KeptMembers("tool.call", {"tool": "Bash"})])
+    print(KeptMembers({"type": "object"}, {})[0]["type"])
+    print(KeptMembers(PreToolUse, {"tool": "Bash"})[0].where(tool_use_id="x"))

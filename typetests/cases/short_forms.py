@@ -42,7 +42,7 @@ def rules(on: On) -> None:
     on(Stop).ask("sure?")  # error
     on("classic.Stop").allow()  # error
     on(Bash | Stop).ask("sure?")  # error
-    on(Bash).deny()  # error
+    on(Bash).deny(5)  # error
     on(Bash).with_budget("long")  # error
     Runs("git push", True)  # error
     Touches()  # error
@@ -78,7 +78,7 @@ def functions(on: On) -> None:
         return await next(e)
 
     on(Runs("rm")).guard(lambda e: Deny(assert_type(e, Bash | Monitor | PowerShell).tool))
-    on(Touches(".env")).guard(lambda api, e: Deny(assert_type(e, PreToolUse).tool))
+    on(Touches(".env")).guard(lambda api, e: Deny(assert_type(e, PreToolUse).tool))  # error but on mypy, ty
     on("tool.call", {"tool": "Bash"}).guard(lambda e: Deny(e.command) if e.timeout else None)
     on(TurnComplete).observe(lambda e: None)
 

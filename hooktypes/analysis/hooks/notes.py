@@ -22,4 +22,6 @@ class Notes:
     unawaited: list[tuple[Given, str]] = field(default_factory=list)
     # Parts of `api`, `e` and `next` that are compared or indexed.
     examined: set[Given] = field(default_factory=set)
+    # Those that are compared with a string, and that string.
+    compared: list[tuple[Given, str, str]] = field(default_factory=list)
     has_branches: bool = False

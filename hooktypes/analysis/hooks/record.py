@@ -49,6 +49,8 @@ class Scan:
     event_reads: tuple[Read, ...]
     # Each `isinstance(e, …)` or `case …():`, with the classes as its one argument.
     class_tests: tuple[ScannedCall, ...]
+    # Each string that `next.event` is compared with, and a place.
+    compared_names: Mapping[str, str]
     # The types that the function and the handler declare for `e`, where they can be evaluated.
     event_annotations: tuple[object, ...]
     # Attributes that are read off `next(e)` with no `await`.

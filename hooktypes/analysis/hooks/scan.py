@@ -148,6 +148,11 @@ class _Scanner:
             event_calls=_in_order(self._calls_on("e")),
             event_reads=self._reads(notes.reads, "e"),
             class_tests=_in_order(self._class_tests()),
+            compared_names={
+                text: place
+                for part, text, place in notes.compared
+                if self._is(part, "next") and part.names == ("event",)
+            },
             event_annotations=tuple(self._event_annotations()),
             unawaited_reads=self._reads(notes.unawaited, "pending"),
             has_branches=notes.has_branches,

@@ -54,6 +54,15 @@ class Walker:
     def _examine(self, values: Values) -> None:
         self._calls.notes.examined |= {each for each in values if isinstance(each, Given)}
 
+    def _compare(self, subject: Values, others: Values, site: Site) -> None:
+        texts = [each.value for each in others if isinstance(each, Known)]
+        self._calls.notes.compared += [
+            (part, text, site.place)
+            for part in subject
+            for text in texts
+            if isinstance(part, Given) and isinstance(text, str)
+        ]
+
     def _statement(self, node: ast.AST) -> None:
         self._calls.notes.has_branches |= isinstance(node, _BRANCHES)
         match node:
@@ -117,6 +126,8 @@ class Walker:
                 for inner in positional:
                     self._pattern(inner, {UNKNOWN})
                 return
+            case ast.MatchValue(ast.Constant(value)):
+                self._compare(subject, {known(value)}, site)
             case ast.MatchAs(name=str(name)):
                 self._set(name, subject)
             case ast.MatchStar(str(name)) | ast.MatchMapping(rest=str(name)):
@@ -218,8 +229,14 @@ class Walker:
                 return self._calls.call(self._value(callee), self._arguments(node), site)
             case ast.Await(value):
                 return set(map(_awaited, self._value(value)))
-            case ast.Compare(left, _, others):
-                self._examine(merged(map(self._value, (left, *others))))
+            case ast.Compare(left, [operator, *_], others):
+                first, *rest = map(self._value, (left, *others))
+                self._examine(merged((first, *rest)))
+                if isinstance(operator, ast.In | ast.NotIn):
+                    self._compare(first, self._heap.iterated(rest[0]), site)
+                elif isinstance(operator, ast.Eq | ast.NotEq):
+                    self._compare(first, rest[0], site)
+                    self._compare(rest[0], first, site)
                 return {UNKNOWN}
             case ast.NamedExpr(target, value):
                 values = self._value(value)

@@ -46,7 +46,7 @@ class Record:
     def __len__(self) -> int: ...
 
 # Which results fit which events is settled by name: an event has `_name`, and a result's
-# `_answers` lists the names that it is good for. Every glob but one is named "*".
+# `_answers` lists the names that it is good for.
 class Takes(Generic[_T_contra]):
     def _take(self, value: _T_contra, /) -> None: ...
 
@@ -59,6 +59,24 @@ class Answer(Protocol[_T_contra]):
 
     @property
     def _answers(self) -> Takes[_T_contra]: ...
+
+class AnswerOfOne(Protocol[_T_co]):
+    """The `Result` of one of these events. A hook on several is annotated with their union."""
+
+    @property
+    def _for(self) -> _T_co: ...
+
+@final
+class SuchAs(Generic[_T]):
+    """Stands in an error, to name the verdicts that the event takes."""
+
+class Heard(Generic[_T_co]):
+    """The names that `next.event` may be."""
+
+class Alone(Generic[_T]):
+    """Invariant, so that no union of different events fits it."""
+
+    _held: _T
 
 class Gives(Protocol[_T_co]):
     @property
@@ -73,6 +91,10 @@ class Streams(Protocol[_C, _T]):
     @property
     def _stream(self) -> StreamTypes[_C, _T]: ...
 
+class OfEvent(Protocol[_T_co]):
+    @property
+    def _whole(self) -> _T_co: ...
+
 class Streaming(Protocol):
     @property
     def _streams(self) -> Literal[True]: ...
@@ -82,9 +104,11 @@ class NotStreaming(Protocol):
     def _streams(self) -> Literal[False]: ...
 
 # A rule is offered only on an event that has its answer. These names appear in the error.
-class EventThatCanBeRefused(Protocol):
+class EventThatCanBeRefused(Protocol[_T_co]):
     @property
     def _can_be_refused(self) -> Literal[True]: ...
+    @property
+    def _such_as(self) -> _T_co: ...
 
 class EventThatCanAsk(Protocol):
     @property
@@ -127,8 +151,15 @@ class Pending(Result, Coroutine[object, None, _T_co]):
     def result(self: AwaitItFirst) -> object: ...
     def with_(self: AwaitItFirst, *changes: object, **fields: object) -> Any: ...
 
+class _EventClass(type):
+    def __and__(cls: type[_T], other: Matcher[object] | type[Event], /) -> Matcher[_T]:
+        """Matches the events of this class that `other` matches too."""
+
+    def __invert__(cls: type[OfEvent[_T]]) -> Matcher[_T]:
+        """Matches the other variants of the same event: `~Bash` is every other tool."""
+
 # It declares no `where` or `with_`, or mypy would check a thousand overrides in every project.
-class Event(Record):
+class Event(Record, metaclass=_EventClass):
     """The argument of a hook."""
 
     _name: Final[str]
@@ -137,3 +168,8 @@ class Event(Record):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     _pending: Final[Any]
+    _apart: Final[Alone[Any]]
+    _heard: Final[Heard[str]]
+    _such_as: Final[Result]
+    @property
+    def _itself(self) -> Self: ...

@@ -20,7 +20,8 @@ class TurnUsage(_b.Record):
     ephemeral_1h_input_tokens: Final[int | None]
     model: Final[str]
     def __init__(self, *, input_tokens: float, output_tokens: float, cache_read_input_tokens: float, cache_creation_input_tokens: float, ephemeral_5m_input_tokens: float | None = ..., ephemeral_1h_input_tokens: float | None = ..., model: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnUsageDict]) -> TurnUsage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnUsageDict]) -> TurnUsage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TurnUsageDict(TypedDict, total=False, closed=True):
     input_tokens: float
@@ -37,7 +38,8 @@ class ProcessOutputChunk(_b.Record):
     text: Final[str]
     base64: Final[str | None]
     def __init__(self, *, stream: Literal["stdout", "stderr"], text: str, base64: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessOutputChunkDict]) -> ProcessOutputChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessOutputChunkDict]) -> ProcessOutputChunk:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProcessOutputChunkDict(TypedDict, total=False, closed=True):
     stream: Literal["stdout", "stderr"]
@@ -51,7 +53,8 @@ class TurnStepTextChunk(_b.Record):
     index: Final[int]
     text: Final[str]
     def __init__(self, *, ref: float | None = ..., kind: Literal["text"] = ..., index: float, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepTextChunkDict]) -> TurnStepTextChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepTextChunkDict]) -> TurnStepTextChunk:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TurnStepTextChunkDict(TypedDict, total=False, closed=True):
     ref: float | None
@@ -66,7 +69,8 @@ class TurnStepThinkingChunk(_b.Record):
     index: Final[int]
     text: Final[str]
     def __init__(self, *, ref: float | None = ..., kind: Literal["thinking"] = ..., index: float, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepThinkingChunkDict]) -> TurnStepThinkingChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepThinkingChunkDict]) -> TurnStepThinkingChunk:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TurnStepThinkingChunkDict(TypedDict, total=False, closed=True):
     ref: float | None
@@ -82,7 +86,8 @@ class TurnStepToolChunk(_b.Record):
     id: Final[str]
     name: Final[str]
     def __init__(self, *, ref: float | None = ..., kind: Literal["tool"] = ..., index: float, id: str, name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepToolChunkDict]) -> TurnStepToolChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepToolChunkDict]) -> TurnStepToolChunk:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TurnStepToolChunkDict(TypedDict, total=False, closed=True):
     ref: float | None
@@ -98,7 +103,8 @@ class TurnStepInputChunk(_b.Record):
     index: Final[int]
     json: Final[str]
     def __init__(self, *, ref: float | None = ..., kind: Literal["input"] = ..., index: float, json: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepInputChunkDict]) -> TurnStepInputChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepInputChunkDict]) -> TurnStepInputChunk:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TurnStepInputChunkDict(TypedDict, total=False, closed=True):
     ref: float | None
@@ -113,7 +119,8 @@ class TurnStepStopChunk(_b.Record):
     stopReason: Final[Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None]
     usage: Final[TurnUsage | None]
     def __init__(self, *, ref: float | None = ..., kind: Literal["stop"] = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None, usage: TurnUsage | TurnUsageDict | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepStopChunkDict]) -> TurnStepStopChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepStopChunkDict]) -> TurnStepStopChunk:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TurnStepStopChunkDict(TypedDict, total=False, closed=True):
     ref: float | None
@@ -126,7 +133,8 @@ class TurnStepEngineChunk(_b.Record):
     kind: Final[Literal["engine"]]
     ref: Final[int]
     def __init__(self, *, kind: Literal["engine"] = ..., ref: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepEngineChunkDict]) -> TurnStepEngineChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepEngineChunkDict]) -> TurnStepEngineChunk:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TurnStepEngineChunkDict(TypedDict, total=False, closed=True):
     kind: Literal["engine"]

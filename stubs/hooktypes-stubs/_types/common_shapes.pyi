@@ -16,7 +16,8 @@ class Effort(_b.Record):
     level: Final[str]
     """The level, such as \"low\" or \"high\"."""
     def __init__(self, *, level: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EffortDict]) -> Effort: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EffortDict]) -> Effort:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EffortDict(TypedDict, total=False, closed=True):
     level: str
@@ -26,7 +27,8 @@ class ContextWindow(_b.Record):
     context_window_size: Final[int]
     """Its size, in tokens."""
     def __init__(self, *, context_window_size: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextWindowDict]) -> ContextWindow: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextWindowDict]) -> ContextWindow:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextWindowDict(TypedDict, total=False, closed=True):
     context_window_size: float
@@ -40,7 +42,8 @@ class McpServerProvenance(_b.Record):
     built_in: Final[Literal[True] | None]
     """True for a server that comes with Claude Code."""
     def __init__(self, *, name: str, source: str, built_in: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpServerProvenanceDict]) -> McpServerProvenance: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpServerProvenanceDict]) -> McpServerProvenance:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpServerProvenanceDict(TypedDict, total=False, closed=True):
     name: str
@@ -52,7 +55,8 @@ class PermissionRuleValue(_b.Record):
     toolName: Final[str]
     ruleContent: Final[str | None]
     def __init__(self, *, toolName: str, ruleContent: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionRuleValueDict]) -> PermissionRuleValue: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionRuleValueDict]) -> PermissionRuleValue:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PermissionRuleValueDict(TypedDict, total=False, closed=True):
     toolName: str
@@ -65,7 +69,8 @@ class PermissionUpdateAddRules(_b.Record):
     behavior: Final[Literal["ask", "allow", "deny"]]
     destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
     def __init__(self, *, type: Literal["addRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddRulesDict]) -> PermissionUpdateAddRules: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddRulesDict]) -> PermissionUpdateAddRules:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PermissionUpdateAddRulesDict(TypedDict, total=False, closed=True):
     type: Literal["addRules"]
@@ -80,7 +85,8 @@ class PermissionUpdateReplaceRules(_b.Record):
     behavior: Final[Literal["ask", "allow", "deny"]]
     destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
     def __init__(self, *, type: Literal["replaceRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateReplaceRulesDict]) -> PermissionUpdateReplaceRules: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateReplaceRulesDict]) -> PermissionUpdateReplaceRules:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PermissionUpdateReplaceRulesDict(TypedDict, total=False, closed=True):
     type: Literal["replaceRules"]
@@ -95,7 +101,8 @@ class PermissionUpdateRemoveRules(_b.Record):
     behavior: Final[Literal["ask", "allow", "deny"]]
     destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
     def __init__(self, *, type: Literal["removeRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveRulesDict]) -> PermissionUpdateRemoveRules: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveRulesDict]) -> PermissionUpdateRemoveRules:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PermissionUpdateRemoveRulesDict(TypedDict, total=False, closed=True):
     type: Literal["removeRules"]
@@ -109,7 +116,8 @@ class PermissionUpdateSetMode(_b.Record):
     mode: Final[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]]
     destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
     def __init__(self, *, type: Literal["setMode"] = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateSetModeDict]) -> PermissionUpdateSetMode: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateSetModeDict]) -> PermissionUpdateSetMode:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PermissionUpdateSetModeDict(TypedDict, total=False, closed=True):
     type: Literal["setMode"]
@@ -122,7 +130,8 @@ class PermissionUpdateAddDirectories(_b.Record):
     directories: Final[tuple[str, ...]]
     destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
     def __init__(self, *, type: Literal["addDirectories"] = ..., directories: _b.Texts, destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddDirectoriesDict]) -> PermissionUpdateAddDirectories: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddDirectoriesDict]) -> PermissionUpdateAddDirectories:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PermissionUpdateAddDirectoriesDict(TypedDict, total=False, closed=True):
     type: Literal["addDirectories"]
@@ -135,7 +144,8 @@ class PermissionUpdateRemoveDirectories(_b.Record):
     directories: Final[tuple[str, ...]]
     destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
     def __init__(self, *, type: Literal["removeDirectories"] = ..., directories: _b.Texts, destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveDirectoriesDict]) -> PermissionUpdateRemoveDirectories: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveDirectoriesDict]) -> PermissionUpdateRemoveDirectories:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PermissionUpdateRemoveDirectoriesDict(TypedDict, total=False, closed=True):
     type: Literal["removeDirectories"]
@@ -153,7 +163,8 @@ class PostToolBatchToolCall(_b.Record):
     tool_response: Final[object]
     """What the call gave back."""
     def __init__(self, *, tool_name: str, tool_input: object, tool_use_id: str, tool_response: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PostToolBatchToolCallDict]) -> PostToolBatchToolCall: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PostToolBatchToolCallDict]) -> PostToolBatchToolCall:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PostToolBatchToolCallDict(TypedDict, total=False, closed=True):
     tool_name: str
@@ -165,7 +176,8 @@ class ClassicPreSkillShellCommandInputToolInput(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     command: Final[str]
     def __init__(self, *, command: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassicPreSkillShellCommandInputToolInputDict]) -> ClassicPreSkillShellCommandInputToolInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassicPreSkillShellCommandInputToolInputDict]) -> ClassicPreSkillShellCommandInputToolInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ClassicPreSkillShellCommandInputToolInputDict(TypedDict, total=False, closed=True):
     command: str
@@ -182,7 +194,8 @@ class BackgroundTaskSummary(_b.Record):
     tool: Final[str | None]
     name: Final[str | None]
     def __init__(self, *, id: str, type: str, status: str, description: str, command: str | None = ..., agent_type: str | None = ..., server: str | None = ..., tool: str | None = ..., name: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BackgroundTaskSummaryDict]) -> BackgroundTaskSummary: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BackgroundTaskSummaryDict]) -> BackgroundTaskSummary:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BackgroundTaskSummaryDict(TypedDict, total=False, closed=True):
     id: str
@@ -202,7 +215,8 @@ class SessionCronSummary(_b.Record):
     recurring: Final[bool]
     prompt: Final[str]
     def __init__(self, *, id: str, schedule: str, recurring: bool, prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCronSummaryDict]) -> SessionCronSummary: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCronSummaryDict]) -> SessionCronSummary:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionCronSummaryDict(TypedDict, total=False, closed=True):
     id: str
@@ -216,7 +230,8 @@ class ClassicUserPromptSubmitInputAttachmentsItem(_b.Record):
     media_type: Final[str | None]
     file_path: Final[str | None]
     def __init__(self, *, type: Literal["image", "document"], media_type: str | None = ..., file_path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassicUserPromptSubmitInputAttachmentsItemDict]) -> ClassicUserPromptSubmitInputAttachmentsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassicUserPromptSubmitInputAttachmentsItemDict]) -> ClassicUserPromptSubmitInputAttachmentsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ClassicUserPromptSubmitInputAttachmentsItemDict(TypedDict, total=False, closed=True):
     type: Literal["image", "document"]
@@ -226,7 +241,8 @@ class ClassicUserPromptSubmitInputAttachmentsItemDict(TypedDict, total=False, cl
 class NoDeclaredFields(_b.Record):
     """Lists the scheduled prompts."""
     def __init__(self) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NoDeclaredFieldsDict]) -> NoDeclaredFields: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NoDeclaredFieldsDict]) -> NoDeclaredFields:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class NoDeclaredFieldsDict(TypedDict, total=False, closed=True): ...
 
@@ -238,7 +254,8 @@ class ArtifactInputWritesItem(_b.Record):
     data: Final[NoDeclaredFields | None]
     file_path: Final[str | None]
     def __init__(self, *, op: Literal["set", "delete", "update"], collection: str, doc_id: str, data: NoDeclaredFields | NoDeclaredFieldsDict | None = ..., file_path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputWritesItemDict]) -> ArtifactInputWritesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputWritesItemDict]) -> ArtifactInputWritesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactInputWritesItemDict(TypedDict, total=False, closed=True):
     op: Literal["set", "delete", "update"]
@@ -252,7 +269,8 @@ class ArtifactInputQueryOrderBy(_b.Record):
     field: Final[str]
     direction: Final[Literal["asc", "desc"] | None]
     def __init__(self, *, field: str, direction: Literal["asc", "desc"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputQueryOrderByDict]) -> ArtifactInputQueryOrderBy: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputQueryOrderByDict]) -> ArtifactInputQueryOrderBy:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactInputQueryOrderByDict(TypedDict, total=False, closed=True):
     field: str
@@ -269,7 +287,8 @@ class ArtifactInputQuery(_b.Record):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     def __init__(self, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: float | None = ..., cursor: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: float | None = ..., cursor: str | None = ...) -> ArtifactInputQuery: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: float | None = ..., cursor: str | None = ...) -> ArtifactInputQuery:
+        """A copy with these fields changed. None takes an optional one out."""
 
 ArtifactInputQueryDict = TypedDict("ArtifactInputQueryDict", {"where": Sequence[Sequence[object]] | None, "order_by": ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None, "limit": float | None, "cursor": str | None}, total=False, closed=True)
 
@@ -278,7 +297,8 @@ class ArtifactInputEditsItem(_b.Record):
     old_str: Final[str]
     new_str: Final[str]
     def __init__(self, *, old_str: str, new_str: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputEditsItemDict]) -> ArtifactInputEditsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputEditsItemDict]) -> ArtifactInputEditsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactInputEditsItemDict(TypedDict, total=False, closed=True):
     old_str: str
@@ -289,7 +309,8 @@ class ArtifactInputFilesItem(_b.Record):
     path: Final[str]
     contentType: Final[str | None]
     def __init__(self, *, path: str, contentType: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputFilesItemDict]) -> ArtifactInputFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputFilesItemDict]) -> ArtifactInputFilesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactInputFilesItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -301,7 +322,8 @@ class AskUserQuestionInputQuestionsItemOptionsItem(_b.Record):
     description: Final[str]
     preview: Final[str | None]
     def __init__(self, *, label: str, description: str, preview: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputQuestionsItemOptionsItemDict]) -> AskUserQuestionInputQuestionsItemOptionsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputQuestionsItemOptionsItemDict]) -> AskUserQuestionInputQuestionsItemOptionsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AskUserQuestionInputQuestionsItemOptionsItemDict(TypedDict, total=False, closed=True):
     label: str
@@ -315,7 +337,8 @@ class AskUserQuestionInputQuestionsItem(_b.Record):
     options: Final[tuple[AskUserQuestionInputQuestionsItemOptionsItem, ...]]
     multiSelect: Final[bool]
     def __init__(self, *, question: str, header: str, options: Sequence[AskUserQuestionInputQuestionsItemOptionsItem | AskUserQuestionInputQuestionsItemOptionsItemDict], multiSelect: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputQuestionsItemDict]) -> AskUserQuestionInputQuestionsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputQuestionsItemDict]) -> AskUserQuestionInputQuestionsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AskUserQuestionInputQuestionsItemDict(TypedDict, total=False, closed=True):
     question: str
@@ -327,7 +350,8 @@ class AskUserQuestionInputMetadata(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     source: Final[str | None]
     def __init__(self, *, source: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputMetadataDict]) -> AskUserQuestionInputMetadata: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputMetadataDict]) -> AskUserQuestionInputMetadata:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AskUserQuestionInputMetadataDict(TypedDict, total=False, closed=True):
     source: str | None
@@ -340,7 +364,8 @@ class DesignSyncInputFilesItem(_b.Record):
     encoding: Final[Literal["base64"] | None]
     mimeType: Final[str | None]
     def __init__(self, *, path: str, localPath: str | None = ..., data: str | None = ..., encoding: Literal["base64"] | None = ..., mimeType: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputFilesItemDict]) -> DesignSyncInputFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputFilesItemDict]) -> DesignSyncInputFilesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncInputFilesItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -354,7 +379,8 @@ class DesignSyncInputAssetsItemViewport(_b.Record):
     width: Final[float]
     height: Final[float | None]
     def __init__(self, *, width: float, height: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputAssetsItemViewportDict]) -> DesignSyncInputAssetsItemViewport: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputAssetsItemViewportDict]) -> DesignSyncInputAssetsItemViewport:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncInputAssetsItemViewportDict(TypedDict, total=False, closed=True):
     width: float
@@ -368,7 +394,8 @@ class DesignSyncInputAssetsItem(_b.Record):
     viewport: Final[DesignSyncInputAssetsItemViewport | None]
     group: Final[str | None]
     def __init__(self, *, name: str, path: str, subtitle: str | None = ..., viewport: DesignSyncInputAssetsItemViewport | DesignSyncInputAssetsItemViewportDict | None = ..., group: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputAssetsItemDict]) -> DesignSyncInputAssetsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputAssetsItemDict]) -> DesignSyncInputAssetsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncInputAssetsItemDict(TypedDict, total=False, closed=True):
     name: str
@@ -385,7 +412,8 @@ class DesignSyncInputCounts(_b.Record):
     variantsIdentical: Final[float]
     iterations: Final[float]
     def __init__(self, *, total: float, bad: float, thin: float, variantsIdentical: float, iterations: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputCountsDict]) -> DesignSyncInputCounts: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputCountsDict]) -> DesignSyncInputCounts:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncInputCountsDict(TypedDict, total=False, closed=True):
     total: float
@@ -399,7 +427,8 @@ class ExitPlanModeInputAllowedPromptsItem(_b.Record):
     tool: Final[Literal["Bash"]]
     prompt: Final[str]
     def __init__(self, *, tool: Literal["Bash"] = ..., prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitPlanModeInputAllowedPromptsItemDict]) -> ExitPlanModeInputAllowedPromptsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitPlanModeInputAllowedPromptsItemDict]) -> ExitPlanModeInputAllowedPromptsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ExitPlanModeInputAllowedPromptsItemDict(TypedDict, total=False, closed=True):
     tool: Literal["Bash"]
@@ -410,7 +439,8 @@ class MonitorInputWs(_b.Record):
     url: Final[str]
     protocols: Final[tuple[str, ...] | None]
     def __init__(self, *, url: str, protocols: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MonitorInputWsDict]) -> MonitorInputWs: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MonitorInputWsDict]) -> MonitorInputWs:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MonitorInputWsDict(TypedDict, total=False, closed=True):
     url: str
@@ -421,7 +451,8 @@ class ProposeSkillsInputProposalsItemEditsItem(_b.Record):
     old_string: Final[str]
     new_string: Final[str]
     def __init__(self, *, old_string: str, new_string: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsInputProposalsItemEditsItemDict]) -> ProposeSkillsInputProposalsItemEditsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsInputProposalsItemEditsItemDict]) -> ProposeSkillsInputProposalsItemEditsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProposeSkillsInputProposalsItemEditsItemDict(TypedDict, total=False, closed=True):
     old_string: str
@@ -437,7 +468,8 @@ class ProposeSkillsInputProposalsItem(_b.Record):
     edits: Final[tuple[ProposeSkillsInputProposalsItemEditsItem, ...] | None]
     skillMd: Final[str | None]
     def __init__(self, *, name: str, kind: Literal["new", "improvement"], target: str | None = ..., description: str, evidence: _b.Texts | None = ..., edits: Sequence[ProposeSkillsInputProposalsItemEditsItem | ProposeSkillsInputProposalsItemEditsItemDict] | None = ..., skillMd: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsInputProposalsItemDict]) -> ProposeSkillsInputProposalsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsInputProposalsItemDict]) -> ProposeSkillsInputProposalsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProposeSkillsInputProposalsItemDict(TypedDict, total=False, closed=True):
     name: str
@@ -453,7 +485,8 @@ class PublishPluginInputQuestionOrganization(_b.Record):
     id: Final[str]
     name: Final[str | None]
     def __init__(self, *, id: str, name: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionOrganizationDict]) -> PublishPluginInputQuestionOrganization: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionOrganizationDict]) -> PublishPluginInputQuestionOrganization:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginInputQuestionOrganizationDict(TypedDict, total=False, closed=True):
     id: str
@@ -464,7 +497,8 @@ class PublishPluginInputQuestionPlugin(_b.Record):
     name: Final[str]
     version: Final[str | None]
     def __init__(self, *, name: str, version: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionPluginDict]) -> PublishPluginInputQuestionPlugin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionPluginDict]) -> PublishPluginInputQuestionPlugin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginInputQuestionPluginDict(TypedDict, total=False, closed=True):
     name: str
@@ -475,7 +509,8 @@ class PublishPluginInputQuestionWrites(_b.Record):
     path: Final[str]
     text: Final[str]
     def __init__(self, *, path: str, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionWritesDict]) -> PublishPluginInputQuestionWrites: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionWritesDict]) -> PublishPluginInputQuestionWrites:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginInputQuestionWritesDict(TypedDict, total=False, closed=True):
     path: str
@@ -486,7 +521,8 @@ class PublishPluginInputQuestionSends(_b.Record):
     files: Final[int]
     bytes: Final[int]
     def __init__(self, *, files: float, bytes: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionSendsDict]) -> PublishPluginInputQuestionSends: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionSendsDict]) -> PublishPluginInputQuestionSends:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginInputQuestionSendsDict(TypedDict, total=False, closed=True):
     files: float
@@ -499,7 +535,8 @@ class PublishPluginInputQuestionFilesItem(_b.Record):
     sha256: Final[str]
     runs: Final[bool]
     def __init__(self, *, path: str, bytes: float, sha256: str, runs: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionFilesItemDict]) -> PublishPluginInputQuestionFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionFilesItemDict]) -> PublishPluginInputQuestionFilesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginInputQuestionFilesItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -513,7 +550,8 @@ class PublishPluginInputQuestionStaysItem(_b.Record):
     why: Final[Literal["link", "hard-link", "ignored", "secret", "never", "generated", "special", "backslash"]]
     words: Final[str]
     def __init__(self, *, path: str, why: Literal["link", "hard-link", "ignored", "secret", "never", "generated", "special", "backslash"], words: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionStaysItemDict]) -> PublishPluginInputQuestionStaysItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionStaysItemDict]) -> PublishPluginInputQuestionStaysItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginInputQuestionStaysItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -525,7 +563,8 @@ class PublishPluginInputQuestionList(_b.Record):
     sha256: Final[str]
     path: Final[str | None]
     def __init__(self, *, sha256: str, path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionListDict]) -> PublishPluginInputQuestionList: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionListDict]) -> PublishPluginInputQuestionList:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginInputQuestionListDict(TypedDict, total=False, closed=True):
     sha256: str
@@ -536,7 +575,8 @@ class PublishPluginInputQuestionUnnamed(_b.Record):
     files: Final[int]
     stays: Final[float]
     def __init__(self, *, files: float, stays: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionUnnamedDict]) -> PublishPluginInputQuestionUnnamed: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionUnnamedDict]) -> PublishPluginInputQuestionUnnamed:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginInputQuestionUnnamedDict(TypedDict, total=False, closed=True):
     files: float
@@ -560,7 +600,8 @@ class PublishPluginInputQuestion(_b.Record):
     list: Final[PublishPluginInputQuestionList]
     unnamed: Final[PublishPluginInputQuestionUnnamed | None]
     def __init__(self, *, digest: str, title: str, organization: PublishPluginInputQuestionOrganization | PublishPluginInputQuestionOrganizationDict, plugin: PublishPluginInputQuestionPlugin | PublishPluginInputQuestionPluginDict, folder: str, mode: Literal["replace", "new"], steps: _b.Texts, warnings: _b.Texts, writes: PublishPluginInputQuestionWrites | PublishPluginInputQuestionWritesDict | None = ..., sends: PublishPluginInputQuestionSends | PublishPluginInputQuestionSendsDict, files: Sequence[PublishPluginInputQuestionFilesItem | PublishPluginInputQuestionFilesItemDict], staying: float, stays: Sequence[PublishPluginInputQuestionStaysItem | PublishPluginInputQuestionStaysItemDict], list: PublishPluginInputQuestionList | PublishPluginInputQuestionListDict, unnamed: PublishPluginInputQuestionUnnamed | PublishPluginInputQuestionUnnamedDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionDict]) -> PublishPluginInputQuestion: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionDict]) -> PublishPluginInputQuestion:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginInputQuestionDict(TypedDict, total=False, closed=True):
     digest: str
@@ -592,7 +633,8 @@ class ReportFindingsInputFindingsItem(_b.Record):
     verdict: Final[Literal["CONFIRMED", "PLAUSIBLE"] | None]
     outcome: Final[Literal["fixed", "skipped", "no_change_needed"] | None]
     def __init__(self, *, file: str, line: float | None = ..., summary: str, short_summary: str | None = ..., failure_scenario: str, category: str | None = ..., severity: Literal["important", "pre_existing", "nit"] | None = ..., branch: str | None = ..., verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None = ..., outcome: Literal["fixed", "skipped", "no_change_needed"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsInputFindingsItemDict]) -> ReportFindingsInputFindingsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsInputFindingsItemDict]) -> ReportFindingsInputFindingsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReportFindingsInputFindingsItemDict(TypedDict, total=False, closed=True):
     file: str
@@ -613,7 +655,8 @@ class SendToProjectInputProposalRoutinesItem(_b.Record):
     prompt: Final[str]
     description: Final[str | None]
     def __init__(self, *, name: str, cron_expression: str, prompt: str, description: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalRoutinesItemDict]) -> SendToProjectInputProposalRoutinesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalRoutinesItemDict]) -> SendToProjectInputProposalRoutinesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendToProjectInputProposalRoutinesItemDict(TypedDict, total=False, closed=True):
     name: str
@@ -630,7 +673,8 @@ class SendToProjectInputProposalSessionsItem(_b.Record):
     who: Final[Literal["claude", "you"]]
     produces: Final[Literal["decision", "pr", "doc"]]
     def __init__(self, *, title: str, prompt: str, description: str, basis: str, who: Literal["claude", "you"], produces: Literal["decision", "pr", "doc"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalSessionsItemDict]) -> SendToProjectInputProposalSessionsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalSessionsItemDict]) -> SendToProjectInputProposalSessionsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendToProjectInputProposalSessionsItemDict(TypedDict, total=False, closed=True):
     title: str
@@ -646,7 +690,8 @@ class SendToProjectInputProposalEvidence(_b.Record):
     sessions_considered: Final[float | None]
     window_days: Final[float | None]
     def __init__(self, *, sessions_matched: float | None = ..., sessions_considered: float | None = ..., window_days: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalEvidenceDict]) -> SendToProjectInputProposalEvidence: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalEvidenceDict]) -> SendToProjectInputProposalEvidence:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendToProjectInputProposalEvidenceDict(TypedDict, total=False, closed=True):
     sessions_matched: float | None
@@ -664,7 +709,8 @@ class SendToProjectInputProposal(_b.Record):
     sessions: Final[tuple[SendToProjectInputProposalSessionsItem, ...] | None]
     evidence: Final[SendToProjectInputProposalEvidence | None]
     def __init__(self, *, name: str | None = ..., icon: Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None = ..., color: Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None = ..., summary: str | None = ..., instructions: str | None = ..., routines: Sequence[SendToProjectInputProposalRoutinesItem | SendToProjectInputProposalRoutinesItemDict] | None = ..., sessions: Sequence[SendToProjectInputProposalSessionsItem | SendToProjectInputProposalSessionsItemDict] | None = ..., evidence: SendToProjectInputProposalEvidence | SendToProjectInputProposalEvidenceDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalDict]) -> SendToProjectInputProposal: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalDict]) -> SendToProjectInputProposal:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendToProjectInputProposalDict(TypedDict, total=False, closed=True):
     name: str | None
@@ -681,7 +727,8 @@ class SuggestPluginInstallInputPluginsItemSkillsItem(_b.Record):
     name: Final[str]
     description: Final[str | None]
     def __init__(self, *, name: str, description: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallInputPluginsItemSkillsItemDict]) -> SuggestPluginInstallInputPluginsItemSkillsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallInputPluginsItemSkillsItemDict]) -> SuggestPluginInstallInputPluginsItemSkillsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SuggestPluginInstallInputPluginsItemSkillsItemDict(TypedDict, total=False, closed=True):
     name: str
@@ -694,7 +741,8 @@ class SuggestPluginInstallInputPluginsItem(_b.Record):
     description: Final[str]
     skills: Final[tuple[SuggestPluginInstallInputPluginsItemSkillsItem, ...] | None]
     def __init__(self, *, pluginId: str, pluginName: str, description: str, skills: Sequence[SuggestPluginInstallInputPluginsItemSkillsItem | SuggestPluginInstallInputPluginsItemSkillsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallInputPluginsItemDict]) -> SuggestPluginInstallInputPluginsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallInputPluginsItemDict]) -> SuggestPluginInstallInputPluginsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SuggestPluginInstallInputPluginsItemDict(TypedDict, total=False, closed=True):
     pluginId: str
@@ -708,7 +756,8 @@ class TodoWriteInputTodosItem(_b.Record):
     status: Final[Literal["pending", "in_progress", "completed"]]
     activeForm: Final[str]
     def __init__(self, *, content: str, status: Literal["pending", "in_progress", "completed"], activeForm: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TodoWriteInputTodosItemDict]) -> TodoWriteInputTodosItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TodoWriteInputTodosItemDict]) -> TodoWriteInputTodosItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TodoWriteInputTodosItemDict(TypedDict, total=False, closed=True):
     content: str
@@ -719,7 +768,8 @@ class WrapUpInputActionsItemLabel(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     label: Final[str]
     def __init__(self, *, label: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpInputActionsItemLabelDict]) -> WrapUpInputActionsItemLabel: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpInputActionsItemLabelDict]) -> WrapUpInputActionsItemLabel:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WrapUpInputActionsItemLabelDict(TypedDict, total=False, closed=True):
     label: str
@@ -728,7 +778,8 @@ class WrapUpInputActionsItemAction(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     action: Final[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]]
     def __init__(self, *, action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpInputActionsItemActionDict]) -> WrapUpInputActionsItemAction: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpInputActionsItemActionDict]) -> WrapUpInputActionsItemAction:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WrapUpInputActionsItemActionDict(TypedDict, total=False, closed=True):
     action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]
@@ -760,7 +811,8 @@ class Envelope(_b.Record):
     mcp_server: Final[McpServerProvenance | None]
     """The MCP server that provides the tool. None for a built-in tool."""
     def __init__(self, *, session_id: str, transcript_path: str, cwd: str, prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: Effort | EffortDict | None = ..., model: str | None = ..., context_window: ContextWindow | ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: McpServerProvenance | McpServerProvenanceDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnvelopeDict]) -> Envelope: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnvelopeDict]) -> Envelope:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EnvelopeDict(TypedDict, total=False, closed=True):
     session_id: str
@@ -782,7 +834,8 @@ class PermissionRequestDecisionAllow(_b.Record):
     updatedInput: Final[Mapping[str, object] | None]
     updatedPermissions: Final[tuple[PermissionUpdateAddRules | PermissionUpdateReplaceRules | PermissionUpdateRemoveRules | PermissionUpdateSetMode | PermissionUpdateAddDirectories | PermissionUpdateRemoveDirectories, ...] | None]
     def __init__(self, *, behavior: Literal["allow"] = ..., updatedInput: Mapping[str, object] | None = ..., updatedPermissions: Sequence[PermissionUpdateAddRules | PermissionUpdateAddRulesDict | PermissionUpdateReplaceRules | PermissionUpdateReplaceRulesDict | PermissionUpdateRemoveRules | PermissionUpdateRemoveRulesDict | PermissionUpdateSetMode | PermissionUpdateSetModeDict | PermissionUpdateAddDirectories | PermissionUpdateAddDirectoriesDict | PermissionUpdateRemoveDirectories | PermissionUpdateRemoveDirectoriesDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionRequestDecisionAllowDict]) -> PermissionRequestDecisionAllow: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionRequestDecisionAllowDict]) -> PermissionRequestDecisionAllow:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PermissionRequestDecisionAllowDict(TypedDict, total=False, closed=True):
     behavior: Literal["allow"]
@@ -795,7 +848,8 @@ class PermissionRequestDecisionDeny(_b.Record):
     message: Final[str | None]
     interrupt: Final[Literal[True] | None]
     def __init__(self, *, behavior: Literal["deny"] = ..., message: str | None = ..., interrupt: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionRequestDecisionDenyDict]) -> PermissionRequestDecisionDeny: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionRequestDecisionDenyDict]) -> PermissionRequestDecisionDeny:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PermissionRequestDecisionDenyDict(TypedDict, total=False, closed=True):
     behavior: Literal["deny"]

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Final, Literal, Self, TypeAlias
 
-from hooktypes._types.base import Fields, Named, Pending, Result, Takes
+from hooktypes._types.base import Fields, Named, Pending, Takes
+from hooktypes._types.event_results import AnyUiResult
+from hooktypes.events import UiRender
 
-class Element(Result):
+class Element(AnyUiResult):
     """A drawn element, which is what a `ui.render` hook returns. It cannot be changed.
 
     Make one with the constructors in `hooktypes.ui`. Only a mod, made by `hooktypes build`, draws.
     """
 
-    _answers: Final[Takes[Named[Literal["ui.render", "*"]]]]
+    _answers: Final[Takes[Named[Literal["ui.render", "ui.*", "*"]]]]
+    _for: Final[UiRender]
     type: Final[str]
     """The name of its constructor, such as "Box"."""
     props: Final[Mapping[str, Any]]

@@ -7,42 +7,227 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Final, Generic, Literal, Never, Self
+from typing import Any, Final, Generic, Literal, Never, Self, TypeAlias
 from typing_extensions import TypeVar
 from hooktypes._types import base as _b
 from hooktypes._types import held as _sh
 from hooktypes._types import common_shapes as _sk
 from hooktypes._types import chunks as _sc
+from hooktypes import events as _events
+from hooktypes.events import classic as _classic
 
 _T_co = TypeVar("_T_co", covariant=True, default=Any)
+_For_co = TypeVar("_For_co", covariant=True, default=Any)
 
-class UiKeyResult(_b.Result):
+class AnyClassicResult(_b.Result):
+    """The result of any event that `classic.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["classic.*", "*"]]]]
+
+class PendingAnyClassicResult(_b.Pending[AnyClassicResult], AnyClassicResult): ...
+
+class AnyToolResult(_b.Result):
+    """The result of any event that `tool.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["tool.*", "*"]]]]
+
+class PendingAnyToolResult(_b.Pending[AnyToolResult], AnyToolResult): ...
+
+class AnyAgentResult(_b.Result):
+    """The result of any event that `agent.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["agent.*", "*"]]]]
+
+class PendingAnyAgentResult(_b.Pending[AnyAgentResult], AnyAgentResult): ...
+
+class AnyAttributionResult(_b.Result):
+    """The result of any event that `attribution.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["attribution.*", "*"]]]]
+
+class PendingAnyAttributionResult(_b.Pending[AnyAttributionResult], AnyAttributionResult): ...
+
+class AnyAudioResult(_b.Result):
+    """The result of any event that `audio.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["audio.*", "*"]]]]
+
+class PendingAnyAudioResult(_b.Pending[AnyAudioResult], AnyAudioResult): ...
+
+class AnyClockResult(_b.Result):
+    """The result of any event that `clock.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["clock.*", "*"]]]]
+
+class PendingAnyClockResult(_b.Pending[AnyClockResult], AnyClockResult): ...
+
+class AnyCommandResult(_b.Result):
+    """The result of any event that `command.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["command.*", "*"]]]]
+
+class PendingAnyCommandResult(_b.Pending[AnyCommandResult], AnyCommandResult): ...
+
+class AnyConfigResult(_b.Result):
+    """The result of any event that `config.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["config.*", "*"]]]]
+
+class PendingAnyConfigResult(_b.Pending[AnyConfigResult], AnyConfigResult): ...
+
+class AnyEngineResult(_b.Result):
+    """The result of any event that `engine.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["engine.*", "*"]]]]
+
+class PendingAnyEngineResult(_b.Pending[AnyEngineResult], AnyEngineResult): ...
+
+class AnyEnvResult(_b.Result):
+    """The result of any event that `env.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["env.*", "*"]]]]
+
+class PendingAnyEnvResult(_b.Pending[AnyEnvResult], AnyEnvResult): ...
+
+class AnyFsResult(_b.Result):
+    """The result of any event that `fs.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["fs.*", "*"]]]]
+
+class PendingAnyFsResult(_b.Pending[AnyFsResult], AnyFsResult): ...
+
+class AnyHttpResult(_b.Result):
+    """The result of any event that `http.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["http.*", "*"]]]]
+
+class PendingAnyHttpResult(_b.Pending[AnyHttpResult], AnyHttpResult): ...
+
+class AnyMcpResult(_b.Result):
+    """The result of any event that `mcp.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["mcp.*", "*"]]]]
+
+class PendingAnyMcpResult(_b.Pending[AnyMcpResult], AnyMcpResult): ...
+
+class AnyModelResult(_b.Result):
+    """The result of any event that `model.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["model.*", "*"]]]]
+
+class PendingAnyModelResult(_b.Pending[AnyModelResult], AnyModelResult): ...
+
+class AnyPluginResult(_b.Result):
+    """The result of any event that `plugin.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["plugin.*", "*"]]]]
+
+class PendingAnyPluginResult(_b.Pending[AnyPluginResult], AnyPluginResult): ...
+
+class AnyProcessResult(_b.Result):
+    """The result of any event that `process.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["process.*", "*"]]]]
+
+class PendingAnyProcessResult(_b.Pending[AnyProcessResult], AnyProcessResult): ...
+
+class AnyPromptResult(_b.Result):
+    """The result of any event that `prompt.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.*", "*"]]]]
+
+class PendingAnyPromptResult(_b.Pending[AnyPromptResult], AnyPromptResult): ...
+
+class AnySessionResult(_b.Result):
+    """The result of any event that `session.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["session.*", "*"]]]]
+
+class PendingAnySessionResult(_b.Pending[AnySessionResult], AnySessionResult): ...
+
+class AnySettingsResult(_b.Result):
+    """The result of any event that `settings.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["settings.*", "*"]]]]
+
+class PendingAnySettingsResult(_b.Pending[AnySettingsResult], AnySettingsResult): ...
+
+class AnySkillResult(_b.Result):
+    """The result of any event that `skill.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["skill.*", "*"]]]]
+
+class PendingAnySkillResult(_b.Pending[AnySkillResult], AnySkillResult): ...
+
+class AnyStateResult(_b.Result):
+    """The result of any event that `state.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["state.*", "*"]]]]
+
+class PendingAnyStateResult(_b.Pending[AnyStateResult], AnyStateResult): ...
+
+class AnyStoreResult(_b.Result):
+    """The result of any event that `store.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["store.*", "*"]]]]
+
+class PendingAnyStoreResult(_b.Pending[AnyStoreResult], AnyStoreResult): ...
+
+class AnyTelemetryResult(_b.Result):
+    """The result of any event that `telemetry.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["telemetry.*", "*"]]]]
+
+class PendingAnyTelemetryResult(_b.Pending[AnyTelemetryResult], AnyTelemetryResult): ...
+
+class AnyThemeResult(_b.Result):
+    """The result of any event that `theme.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["theme.*", "*"]]]]
+
+class PendingAnyThemeResult(_b.Pending[AnyThemeResult], AnyThemeResult): ...
+
+class AnyTurnResult(_b.Result):
+    """The result of any event that `turn.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["turn.*", "*"]]]]
+
+class PendingAnyTurnResult(_b.Pending[AnyTurnResult], AnyTurnResult): ...
+
+class AnyUiResult(_b.Result):
+    """The result of any event that `ui.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.*", "*"]]]]
+
+class PendingAnyUiResult(_b.Pending[AnyUiResult], AnyUiResult): ...
+
+class AnyVcsResult(_b.Result):
+    """The result of any event that `vcs.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["vcs.*", "*"]]]]
+
+class PendingAnyVcsResult(_b.Pending[AnyVcsResult], AnyVcsResult): ...
+
+class AnyWasmResult(_b.Result):
+    """The result of any event that `wasm.*` selects."""
+    _answers: Final[_b.Takes[_b.Named[Literal["wasm.*", "*"]]]]
+
+class PendingAnyWasmResult(_b.Pending[AnyWasmResult], AnyWasmResult): ...
+
+class UiKeyResult(AnyUiResult):
     """The result of ui.key. A hook that answers without `next` swallows the key."""
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.key", "ui.fault", "ui.pointer", "*"]]]]
-    def __init__(self) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> Self: ...
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.key", "ui.fault", "ui.pointer", "ui.*", "*"]]]]
+    _for: Final[_events.UiKey]
+    def __init__(self) -> None:
+        """The result of ui.key. A hook that answers without `next` swallows the key."""
+    def with_(self, __changes: _b.Fields = ..., /) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiKeyResult(_b.Pending[UiKeyResult], UiKeyResult): ...
 
 class UiFaultResult(UiKeyResult):
     """The result of ui.fault. It only informs: no answer can refuse or change it."""
+    _for: Final[_events.UiFault]
+    def __init__(self) -> None:
+        """The result of ui.fault. It only informs: no answer can refuse or change it."""
 
 class PendingUiFaultResult(_b.Pending[UiFaultResult], UiFaultResult): ...
 
 class UiPointerResult(UiFaultResult):
     """The result of ui.pointer. It only informs: no answer can refuse or change it."""
+    _for: Final[_events.UiPointer]
+    def __init__(self) -> None:
+        """The result of ui.pointer. It only informs: no answer can refuse or change it."""
 
 class PendingUiPointerResult(_b.Pending[UiPointerResult], UiPointerResult): ...
 
-class UiLogResult(_b.Result):
+class UiLogResult(AnyAudioResult, AnyClockResult, AnyFsResult, AnyProcessResult, AnySessionResult, AnyTelemetryResult, AnyTurnResult, AnyUiResult):
     """The result of ui.log. `Deny` fails the call, and any other result answers it in the engine's
     place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.log", "fs.copy", "ui.close", "ui.toast", "fs.rename", "ui.notice", "ui.status", "audio.play", "turn.abort", "clock.after", "clock.every", "clock.sleep", "process.end", "process.send", "process.close", "telemetry.log", "ui.invalidate", "process.signal", "telemetry.mark", "session.waitUntil", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.log", "fs.copy", "ui.close", "ui.toast", "fs.rename", "ui.notice", "ui.status", "audio.play", "turn.abort", "clock.after", "clock.every", "clock.sleep", "process.end", "process.send", "process.close", "telemetry.log", "ui.invalidate", "process.signal", "telemetry.mark", "session.waitUntil", "ui.*", "fs.*", "audio.*", "turn.*", "clock.*", "process.*", "telemetry.*", "session.*", "*"]]]]
+    _for: Final[_events.UiLog]
     deny: Final[str | None]
     value: Final[None]
-    def __init__(self, *, deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of ui.log. `Deny` fails the call, and any other result answers it in the engine's
+        place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiLogResult(_b.Pending[UiLogResult], UiLogResult): ...
 
@@ -50,6 +235,11 @@ class FsCopyResult(UiLogResult):
     """The result of fs.copy. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.FsCopy]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of fs.copy. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingFsCopyResult(_b.Pending[FsCopyResult], FsCopyResult): ...
 
@@ -57,6 +247,11 @@ class UiCloseResult(FsCopyResult):
     """The result of ui.close. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.UiClose]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of ui.close. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingUiCloseResult(_b.Pending[UiCloseResult], UiCloseResult): ...
 
@@ -64,6 +259,11 @@ class UiToastResult(UiCloseResult):
     """The result of ui.toast. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.UiToast]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of ui.toast. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingUiToastResult(_b.Pending[UiToastResult], UiToastResult): ...
 
@@ -71,6 +271,11 @@ class FsRenameResult(UiToastResult):
     """The result of fs.rename. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.FsRename]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of fs.rename. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingFsRenameResult(_b.Pending[FsRenameResult], FsRenameResult): ...
 
@@ -78,6 +283,11 @@ class UiNoticeResult(FsRenameResult):
     """The result of ui.notice. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.UiNotice]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of ui.notice. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingUiNoticeResult(_b.Pending[UiNoticeResult], UiNoticeResult): ...
 
@@ -85,6 +295,11 @@ class UiStatusResult(UiNoticeResult):
     """The result of ui.status. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.UiStatus]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of ui.status. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingUiStatusResult(_b.Pending[UiStatusResult], UiStatusResult): ...
 
@@ -92,6 +307,11 @@ class AudioPlayResult(UiStatusResult):
     """The result of audio.play. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.AudioPlay]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of audio.play. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingAudioPlayResult(_b.Pending[AudioPlayResult], AudioPlayResult): ...
 
@@ -99,6 +319,11 @@ class TurnAbortResult(AudioPlayResult):
     """The result of turn.abort. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.TurnAbort]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of turn.abort. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingTurnAbortResult(_b.Pending[TurnAbortResult], TurnAbortResult): ...
 
@@ -106,6 +331,11 @@ class ClockAfterResult(TurnAbortResult):
     """The result of clock.after. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.ClockAfter]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of clock.after. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingClockAfterResult(_b.Pending[ClockAfterResult], ClockAfterResult): ...
 
@@ -113,6 +343,11 @@ class ClockEveryResult(ClockAfterResult):
     """The result of clock.every. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.ClockEvery]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of clock.every. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingClockEveryResult(_b.Pending[ClockEveryResult], ClockEveryResult): ...
 
@@ -120,6 +355,11 @@ class ClockSleepResult(ClockEveryResult):
     """The result of clock.sleep. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.ClockSleep]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of clock.sleep. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingClockSleepResult(_b.Pending[ClockSleepResult], ClockSleepResult): ...
 
@@ -127,6 +367,11 @@ class ProcessEndResult(ClockSleepResult):
     """The result of process.end. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.ProcessEnd]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of process.end. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingProcessEndResult(_b.Pending[ProcessEndResult], ProcessEndResult): ...
 
@@ -134,6 +379,11 @@ class ProcessSendResult(ProcessEndResult):
     """The result of process.send. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.ProcessSend]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of process.send. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingProcessSendResult(_b.Pending[ProcessSendResult], ProcessSendResult): ...
 
@@ -141,6 +391,11 @@ class ProcessCloseResult(ProcessSendResult):
     """The result of process.close. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.ProcessClose]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of process.close. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingProcessCloseResult(_b.Pending[ProcessCloseResult], ProcessCloseResult): ...
 
@@ -148,6 +403,11 @@ class TelemetryLogResult(ProcessCloseResult):
     """The result of telemetry.log. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.TelemetryLog]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of telemetry.log. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingTelemetryLogResult(_b.Pending[TelemetryLogResult], TelemetryLogResult): ...
 
@@ -155,6 +415,11 @@ class UiInvalidateResult(TelemetryLogResult):
     """The result of ui.invalidate. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.UiInvalidate]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of ui.invalidate. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingUiInvalidateResult(_b.Pending[UiInvalidateResult], UiInvalidateResult): ...
 
@@ -162,6 +427,11 @@ class ProcessSignalResult(UiInvalidateResult):
     """The result of process.signal. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.ProcessSignal]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of process.signal. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingProcessSignalResult(_b.Pending[ProcessSignalResult], ProcessSignalResult): ...
 
@@ -169,6 +439,11 @@ class TelemetryMarkResult(ProcessSignalResult):
     """The result of telemetry.mark. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.TelemetryMark]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of telemetry.mark. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingTelemetryMarkResult(_b.Pending[TelemetryMarkResult], TelemetryMarkResult): ...
 
@@ -176,29 +451,42 @@ class SessionWaitUntilResult(TelemetryMarkResult):
     """The result of session.waitUntil. `Deny` fails the call, and any other result answers it in
     the engine's place.
     """
+    _for: Final[_events.SessionWaitUntil]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of session.waitUntil. `Deny` fails the call, and any other result answers it in
+        the engine's place.
+        """
 
 class PendingSessionWaitUntilResult(_b.Pending[SessionWaitUntilResult], SessionWaitUntilResult): ...
 
-class UiTipResult(_b.Result):
+class UiTipResult(AnyUiResult):
     """The result of ui.tip. `id` chooses a tip, and with `text` adds your own. None shows no tip."""
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.tip", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.tip", "ui.*", "*"]]]]
+    _for: Final[_events.UiTip]
     id: Final[str | None]
     text: Final[str | None]
     label: Final[str | None]
-    def __init__(self, *, id: str | None, text: str | None = ..., label: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., text: str | None = ..., label: str | None = ...) -> Self: ...
+    def __init__(self, *, id: str | None, text: str | None = ..., label: str | None = ...) -> None:
+        """The result of ui.tip. `id` chooses a tip, and with `text` adds your own. None shows no tip."""
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., text: str | None = ..., label: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiTipResult(_b.Pending[UiTipResult], UiTipResult): ...
 
-class EnvGetResult(_b.Result):
+class EnvGetResult(AnyEnvResult, AnyModelResult):
     """The result of env.get. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["env.get", "model.classify", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["env.get", "model.classify", "env.*", "model.*", "*"]]]]
+    _for: Final[_events.EnvGet]
     deny: Final[str | None]
     value: Final[str | None]
-    def __init__(self, *, deny: str | None = ..., value: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: str | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: str | None = ...) -> None:
+        """The result of env.get. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingEnvGetResult(_b.Pending[EnvGetResult], EnvGetResult): ...
 
@@ -206,18 +494,28 @@ class ModelClassifyResult(EnvGetResult):
     """The result of model.classify. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.ModelClassify]
+    def __init__(self, *, deny: str | None = ..., value: str | None = ...) -> None:
+        """The result of model.classify. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingModelClassifyResult(_b.Pending[ModelClassifyResult], ModelClassifyResult): ...
 
-class EnvSetResult(_b.Result):
+class EnvSetResult(AnyEnvResult, AnyUiResult):
     """The result of env.set. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["env.set", "ui.view", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["env.set", "ui.view", "env.*", "ui.*", "*"]]]]
+    _for: Final[_events.EnvSet]
     deny: Final[str | None]
     value: Final[_sh.ApiAcknowledgement | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.ApiAcknowledgement | _sh.ApiAcknowledgementDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ApiAcknowledgement | _sh.ApiAcknowledgementDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.ApiAcknowledgement | _sh.ApiAcknowledgementDict | None = ...) -> None:
+        """The result of env.set. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ApiAcknowledgement | _sh.ApiAcknowledgementDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingEnvSetResult(_b.Pending[EnvSetResult], EnvSetResult): ...
 
@@ -225,90 +523,130 @@ class UiViewResult(EnvSetResult):
     """The result of ui.view. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.UiView]
+    def __init__(self, *, deny: str | None = ..., value: _sh.ApiAcknowledgement | _sh.ApiAcknowledgementDict | None = ...) -> None:
+        """The result of ui.view. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingUiViewResult(_b.Pending[UiViewResult], UiViewResult): ...
 
-class FsListResult(_b.Result):
+class FsListResult(AnyFsResult):
     """The result of fs.list. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["fs.list", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["fs.list", "fs.*", "*"]]]]
+    _for: Final[_events.FsList]
     deny: Final[str | None]
     value: Final[tuple[_sh.FsEntry, ...] | None]
-    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.FsEntry | _sh.FsEntryDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.FsEntry | _sh.FsEntryDict] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.FsEntry | _sh.FsEntryDict] | None = ...) -> None:
+        """The result of fs.list. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.FsEntry | _sh.FsEntryDict] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingFsListResult(_b.Pending[FsListResult], FsListResult): ...
 
-class FsReadResult(_b.Result):
+class FsReadResult(AnyFsResult):
     """The result of fs.read. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["fs.read", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["fs.read", "fs.*", "*"]]]]
+    _for: Final[_events.FsRead]
     deny: Final[str | None]
     value: Final[str | _sh.FsBytes | None]
-    def __init__(self, *, deny: str | None = ..., value: str | _sh.FsBytes | _sh.FsBytesDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: str | _sh.FsBytes | _sh.FsBytesDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: str | _sh.FsBytes | _sh.FsBytesDict | None = ...) -> None:
+        """The result of fs.read. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: str | _sh.FsBytes | _sh.FsBytesDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingFsReadResult(_b.Pending[FsReadResult], FsReadResult): ...
 
-class FsStatResult(_b.Result):
+class FsStatResult(AnyFsResult):
     """The result of fs.stat. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["fs.stat", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["fs.stat", "fs.*", "*"]]]]
+    _for: Final[_events.FsStat]
     deny: Final[str | None]
     value: Final[_sh.FsStat | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.FsStat | _sh.FsStatDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.FsStat | _sh.FsStatDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.FsStat | _sh.FsStatDict | None = ...) -> None:
+        """The result of fs.stat. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.FsStat | _sh.FsStatDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingFsStatResult(_b.Pending[FsStatResult], FsStatResult): ...
 
-class UiBlitResult(_b.Result):
+class UiBlitResult(AnyUiResult):
     """The result of ui.blit. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.blit", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.blit", "ui.*", "*"]]]]
+    _for: Final[_events.UiBlit]
     deny: Final[str | None]
     value: Final[_sh.UiBlitResult | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.UiBlitResult | _sh.UiBlitResultDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiBlitResult | _sh.UiBlitResultDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.UiBlitResult | _sh.UiBlitResultDict | None = ...) -> None:
+        """The result of ui.blit. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiBlitResult | _sh.UiBlitResultDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiBlitResult(_b.Pending[UiBlitResult], UiBlitResult): ...
 
-class UiCopyResult(_b.Result):
+class UiCopyResult(AnyUiResult):
     """The result of ui.copy. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.copy", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.copy", "ui.*", "*"]]]]
+    _for: Final[_events.UiCopy]
     deny: Final[str | None]
     value: Final[_sh.UiCopyResultIsCopied | _sh.UiCopyResultReason | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.UiCopyResultIsCopied | _sh.UiCopyResultIsCopiedDict | _sh.UiCopyResultReason | _sh.UiCopyResultReasonDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiCopyResultIsCopied | _sh.UiCopyResultIsCopiedDict | _sh.UiCopyResultReason | _sh.UiCopyResultReasonDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.UiCopyResultIsCopied | _sh.UiCopyResultIsCopiedDict | _sh.UiCopyResultReason | _sh.UiCopyResultReasonDict | None = ...) -> None:
+        """The result of ui.copy. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiCopyResultIsCopied | _sh.UiCopyResultIsCopiedDict | _sh.UiCopyResultReason | _sh.UiCopyResultReasonDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiCopyResult(_b.Pending[UiCopyResult], UiCopyResult): ...
 
-class UiOpenResult(_b.Result):
+class UiOpenResult(AnyUiResult):
     """The result of ui.open. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.open", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.open", "ui.*", "*"]]]]
+    _for: Final[_events.UiOpen]
     deny: Final[str | None]
     value: Final[_sh.UiOpenResultIsPlaced | _sh.UiOpenResultReason | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.UiOpenResultIsPlaced | _sh.UiOpenResultIsPlacedDict | _sh.UiOpenResultReason | _sh.UiOpenResultReasonDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiOpenResultIsPlaced | _sh.UiOpenResultIsPlacedDict | _sh.UiOpenResultReason | _sh.UiOpenResultReasonDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.UiOpenResultIsPlaced | _sh.UiOpenResultIsPlacedDict | _sh.UiOpenResultReason | _sh.UiOpenResultReasonDict | None = ...) -> None:
+        """The result of ui.open. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiOpenResultIsPlaced | _sh.UiOpenResultIsPlacedDict | _sh.UiOpenResultReason | _sh.UiOpenResultReasonDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiOpenResult(_b.Pending[UiOpenResult], UiOpenResult): ...
 
-class FsWriteResult(_b.Result):
+class FsWriteResult(AnyFsResult, AnyStoreResult):
     """The result of fs.write. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["fs.write", "store.set", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["fs.write", "store.set", "fs.*", "store.*", "*"]]]]
+    _for: Final[_events.FsWrite]
     deny: Final[str | None]
     value: Final[_sh.VersionedWrite | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.VersionedWrite | _sh.VersionedWriteDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.VersionedWrite | _sh.VersionedWriteDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.VersionedWrite | _sh.VersionedWriteDict | None = ...) -> None:
+        """The result of fs.write. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.VersionedWrite | _sh.VersionedWriteDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingFsWriteResult(_b.Pending[FsWriteResult], FsWriteResult): ...
 
@@ -316,24 +654,35 @@ class StoreSetResult(FsWriteResult):
     """The result of store.set. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.StoreSet]
+    def __init__(self, *, deny: str | None = ..., value: _sh.VersionedWrite | _sh.VersionedWriteDict | None = ...) -> None:
+        """The result of store.set. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingStoreSetResult(_b.Pending[StoreSetResult], StoreSetResult): ...
 
-class McpCallResult(_b.Result):
+class McpCallResult(AnyMcpResult):
     """The result of mcp.call. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["mcp.call", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["mcp.call", "mcp.*", "*"]]]]
+    _for: Final[_events.McpCall]
     deny: Final[str | None]
     value: Final[_sh.McpToolResult | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.McpToolResult | _sh.McpToolResultDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.McpToolResult | _sh.McpToolResultDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.McpToolResult | _sh.McpToolResultDict | None = ...) -> None:
+        """The result of mcp.call. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.McpToolResult | _sh.McpToolResultDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingMcpCallResult(_b.Pending[McpCallResult], McpCallResult): ...
 
-class ToolRunResult(_b.Result, Generic[_T_co]):
+class ToolRunResult(AnyToolResult, Generic[_T_co, _For_co]):
     """The result of tool.run. `result` is the tool's output. `Deny` fails the call."""
-    _answers: Final[_b.Takes[_b.Named[Literal["tool.run", "tool.call", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["tool.run", "tool.call", "tool.*", "*"]]]]
+    _for: Final[_For_co]
     deny: Final[str | None]
     result: Final[_T_co | None]
     context: Final[tuple[str, ...] | None]
@@ -343,41 +692,58 @@ class ToolRunResult(_b.Result, Generic[_T_co]):
     isReadOnly: Final[Literal[True] | None]
     content: Final[tuple[_sh.ApiContentBlock, ...] | None]
     isEnd: Final[bool | None]
-    def __init__(self, *, deny: str | None = ..., result: object = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isError: Literal[True] | None = ..., isReadOnly: Literal[True] | None = ..., content: Sequence[_sh.ApiContentBlock | _b.Fields] | None = ..., isEnd: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., result: object = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isError: Literal[True] | None = ..., isReadOnly: Literal[True] | None = ..., content: Sequence[_sh.ApiContentBlock | _b.Fields] | None = ..., isEnd: bool | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., result: object = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isError: Literal[True] | None = ..., isReadOnly: Literal[True] | None = ..., content: Sequence[_sh.ApiContentBlock | _b.Fields] | None = ..., isEnd: bool | None = ...) -> None:
+        """The result of tool.run. `result` is the tool's output. `Deny` fails the call."""
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., result: object = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isError: Literal[True] | None = ..., isReadOnly: Literal[True] | None = ..., content: Sequence[_sh.ApiContentBlock | _b.Fields] | None = ..., isEnd: bool | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
-class PendingToolRunResult(_b.Pending[ToolRunResult[_T_co]], ToolRunResult[_T_co]): ...
+class PendingToolRunResult(_b.Pending[ToolRunResult[_T_co, _For_co]], ToolRunResult[_T_co, _For_co]): ...
 
-class ToolCallResult(ToolRunResult[_T_co]):
+class ToolCallResult(ToolRunResult[_T_co, _For_co]):
     """The result of tool.call. `Deny` refuses the call, and `result` is its output. `context` goes
     to the model with it.
     """
+    def __init__(self, *, deny: str | None = ..., result: object = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isError: Literal[True] | None = ..., isReadOnly: Literal[True] | None = ..., content: Sequence[_sh.ApiContentBlock | _b.Fields] | None = ..., isEnd: bool | None = ...) -> None:
+        """The result of tool.call. `Deny` refuses the call, and `result` is its output. `context` goes
+        to the model with it.
+        """
 
-class PendingToolCallResult(_b.Pending[ToolCallResult[_T_co]], ToolCallResult[_T_co]): ...
+class PendingToolCallResult(_b.Pending[ToolCallResult[_T_co, _For_co]], ToolCallResult[_T_co, _For_co]): ...
 
-class UiFocusResult(_b.Result):
+class UiFocusResult(AnyUiResult):
     """The result of ui.focus. `Deny` leaves the focus where it is."""
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.focus", "ui.scroll", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.focus", "ui.scroll", "ui.*", "*"]]]]
+    _for: Final[_events.UiFocus]
     deny: Final[str | None]
-    def __init__(self, *, deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of ui.focus. `Deny` leaves the focus where it is."""
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiFocusResult(_b.Pending[UiFocusResult], UiFocusResult): ...
 
 class UiScrollResult(UiFocusResult):
     """The result of ui.scroll. `Deny` keeps it from scrolling."""
+    _for: Final[_events.UiScroll]
+    def __init__(self, *, deny: str | None = ...) -> None:
+        """The result of ui.scroll. `Deny` keeps it from scrolling."""
 
 class PendingUiScrollResult(_b.Pending[UiScrollResult], UiScrollResult): ...
 
-class UiInputResult(_b.Result):
+class UiInputResult(AnyUiResult):
     """The result of ui.input. A hook that answers without `next` keeps the element's callback from
     running.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.input", "ui.select", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.input", "ui.select", "ui.*", "*"]]]]
+    _for: Final[_events.UiInput]
     element: Final[str]
     value: Final[str]
-    def __init__(self, *, element: str, value: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, element: str = ..., value: str = ...) -> Self: ...
+    def __init__(self, *, element: str, value: str) -> None:
+        """The result of ui.input. A hook that answers without `next` keeps the element's callback from
+        running.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, element: str = ..., value: str = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiInputResult(_b.Pending[UiInputResult], UiInputResult): ...
 
@@ -385,87 +751,124 @@ class UiSelectResult(UiInputResult):
     """The result of ui.select. A hook that answers without `next` keeps the element's callback
     from running.
     """
+    _for: Final[_events.UiSelect]
+    def __init__(self, *, element: str, value: str) -> None:
+        """The result of ui.select. A hook that answers without `next` keeps the element's callback
+        from running.
+        """
 
 class PendingUiSelectResult(_b.Pending[UiSelectResult], UiSelectResult): ...
 
-class UiOfferResult(_b.Result):
+class UiOfferResult(AnyPromptResult, AnyUiResult):
     """The result of ui.offer. `isShown=False` suppresses it."""
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.offer", "prompt.suggest", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.offer", "prompt.suggest", "ui.*", "prompt.*", "*"]]]]
+    _for: Final[_events.UiOffer]
     isShown: Final[bool]
-    def __init__(self, *, isShown: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isShown: bool = ...) -> Self: ...
+    def __init__(self, *, isShown: bool) -> None:
+        """The result of ui.offer. `isShown=False` suppresses it."""
+    def with_(self, __changes: _b.Fields = ..., /, *, isShown: bool = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiOfferResult(_b.Pending[UiOfferResult], UiOfferResult): ...
 
 class PromptSuggestResult(UiOfferResult):
     """The result of prompt.suggest. `isShown` says whether the suggestion appeared."""
+    _for: Final[_events.PromptSuggest]
+    def __init__(self, *, isShown: bool) -> None:
+        """The result of prompt.suggest. `isShown` says whether the suggestion appeared."""
 
 class PendingPromptSuggestResult(_b.Pending[PromptSuggestResult], PromptSuggestResult): ...
 
-class UiPanesResult(_b.Result):
+class UiPanesResult(AnyUiResult):
     """The result of ui.panes. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.panes", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.panes", "ui.*", "*"]]]]
+    _for: Final[_events.UiPanes]
     deny: Final[str | None]
     value: Final[tuple[_sh.UiPane, ...] | None]
-    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.UiPane | _sh.UiPaneDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.UiPane | _sh.UiPaneDict] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.UiPane | _sh.UiPaneDict] | None = ...) -> None:
+        """The result of ui.panes. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.UiPane | _sh.UiPaneDict] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiPanesResult(_b.Pending[UiPanesResult], UiPanesResult): ...
 
-class UiPlaceResult(_b.Result):
+class UiPlaceResult(AnyUiResult):
     """The result of ui.place. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.place", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.place", "ui.*", "*"]]]]
+    _for: Final[_events.UiPlace]
     deny: Final[str | None]
     value: Final[_sh.UiPlaceResultRequestId | _sh.UiPlaceResultReason | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.UiPlaceResultRequestId | _sh.UiPlaceResultRequestIdDict | _sh.UiPlaceResultReason | _sh.UiPlaceResultReasonDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiPlaceResultRequestId | _sh.UiPlaceResultRequestIdDict | _sh.UiPlaceResultReason | _sh.UiPlaceResultReasonDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.UiPlaceResultRequestId | _sh.UiPlaceResultRequestIdDict | _sh.UiPlaceResultReason | _sh.UiPlaceResultReasonDict | None = ...) -> None:
+        """The result of ui.place. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiPlaceResultRequestId | _sh.UiPlaceResultRequestIdDict | _sh.UiPlaceResultReason | _sh.UiPlaceResultReasonDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiPlaceResult(_b.Pending[UiPlaceResult], UiPlaceResult): ...
 
-class UiPressResult(_b.Result):
+class UiPressResult(AnyUiResult):
     """The result of ui.press. A hook that answers without `next` keeps the button's callback from
     running.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.press", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.press", "ui.*", "*"]]]]
+    _for: Final[_events.UiPress]
     element: Final[str]
-    def __init__(self, *, element: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, element: str = ...) -> Self: ...
+    def __init__(self, *, element: str) -> None:
+        """The result of ui.press. A hook that answers without `next` keeps the button's callback from
+        running.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, element: str = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiPressResult(_b.Pending[UiPressResult], UiPressResult): ...
 
-class VcsDiffResult(_b.Result):
+class VcsDiffResult(AnyVcsResult):
     """The result of vcs.diff. `files` are the changes. `unknown` says why they cannot be told."""
-    _answers: Final[_b.Takes[_b.Named[Literal["vcs.diff", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["vcs.diff", "vcs.*", "*"]]]]
+    _for: Final[_events.VcsDiff]
     base: Final[str | None]
     files: Final[tuple[_sh.VcsDiffFile, ...] | None]
     unknown: Final[str | None | None]
-    def __init__(self, *, base: str | None = ..., files: Sequence[_sh.VcsDiffFile | _sh.VcsDiffFileDict] | None = ..., unknown: str | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, base: str | None = ..., files: Sequence[_sh.VcsDiffFile | _sh.VcsDiffFileDict] | None = ..., unknown: str | None | None = ...) -> Self: ...
+    def __init__(self, *, base: str | None = ..., files: Sequence[_sh.VcsDiffFile | _sh.VcsDiffFileDict] | None = ..., unknown: str | None | None = ...) -> None:
+        """The result of vcs.diff. `files` are the changes. `unknown` says why they cannot be told."""
+    def with_(self, __changes: _b.Fields = ..., /, *, base: str | None = ..., files: Sequence[_sh.VcsDiffFile | _sh.VcsDiffFileDict] | None = ..., unknown: str | None | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingVcsDiffResult(_b.Pending[VcsDiffResult], VcsDiffResult): ...
 
-class VcsListResult(_b.Result):
+class VcsListResult(AnyVcsResult):
     """The result of vcs.list. `value` lists the working copies."""
-    _answers: Final[_b.Takes[_b.Named[Literal["vcs.list", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["vcs.list", "vcs.*", "*"]]]]
+    _for: Final[_events.VcsList]
     value: Final[tuple[_sh.VcsListedCopy, ...]]
-    def __init__(self, *, value: Sequence[_sh.VcsListedCopy | _sh.VcsListedCopyDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, value: Sequence[_sh.VcsListedCopy | _sh.VcsListedCopyDict] = ...) -> Self: ...
+    def __init__(self, *, value: Sequence[_sh.VcsListedCopy | _sh.VcsListedCopyDict]) -> None:
+        """The result of vcs.list. `value` lists the working copies."""
+    def with_(self, __changes: _b.Fields = ..., /, *, value: Sequence[_sh.VcsListedCopy | _sh.VcsListedCopyDict] = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingVcsListResult(_b.Pending[VcsListResult], VcsListResult): ...
 
-class ClockNowResult(_b.Result):
+class ClockNowResult(AnyClockResult, AnySessionResult):
     """The result of clock.now. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["clock.now", "session.turns", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["clock.now", "session.turns", "clock.*", "session.*", "*"]]]]
+    _for: Final[_events.ClockNow]
     deny: Final[str | None]
     value: Final[float | None]
-    def __init__(self, *, deny: str | None = ..., value: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: float | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: float | None = ...) -> None:
+        """The result of clock.now. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: float | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingClockNowResult(_b.Pending[ClockNowResult], ClockNowResult): ...
 
@@ -473,30 +876,45 @@ class SessionTurnsResult(ClockNowResult):
     """The result of session.turns. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.SessionTurns]
+    def __init__(self, *, deny: str | None = ..., value: float | None = ...) -> None:
+        """The result of session.turns. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingSessionTurnsResult(_b.Pending[SessionTurnsResult], SessionTurnsResult): ...
 
-class FsExistsResult(_b.Result):
+class FsExistsResult(AnyFsResult):
     """The result of fs.exists. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["fs.exists", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["fs.exists", "fs.*", "*"]]]]
+    _for: Final[_events.FsExists]
     deny: Final[str | None]
     value: Final[bool | None]
-    def __init__(self, *, deny: str | None = ..., value: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: bool | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: bool | None = ...) -> None:
+        """The result of fs.exists. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: bool | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingFsExistsResult(_b.Pending[FsExistsResult], FsExistsResult): ...
 
-class FsRemoveResult(_b.Result):
+class FsRemoveResult(AnyFsResult, AnyStoreResult):
     """The result of fs.remove. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["fs.remove", "store.delete", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["fs.remove", "store.delete", "fs.*", "store.*", "*"]]]]
+    _for: Final[_events.FsRemove]
     deny: Final[str | None]
     value: Final[_sh.VersionedDeletion | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.VersionedDeletion | _sh.VersionedDeletionDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.VersionedDeletion | _sh.VersionedDeletionDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.VersionedDeletion | _sh.VersionedDeletionDict | None = ...) -> None:
+        """The result of fs.remove. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.VersionedDeletion | _sh.VersionedDeletionDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingFsRemoveResult(_b.Pending[FsRemoveResult], FsRemoveResult): ...
 
@@ -504,55 +922,80 @@ class StoreDeleteResult(FsRemoveResult):
     """The result of store.delete. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.StoreDelete]
+    def __init__(self, *, deny: str | None = ..., value: _sh.VersionedDeletion | _sh.VersionedDeletionDict | None = ...) -> None:
+        """The result of store.delete. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingStoreDeleteResult(_b.Pending[StoreDeleteResult], StoreDeleteResult): ...
 
-class StateGetResult(_b.Result):
+class StateGetResult(AnyStateResult):
     """The result of state.get. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["state.get", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["state.get", "state.*", "*"]]]]
+    _for: Final[_events.StateGet]
     deny: Final[str | None]
     value: Final[_sh.VersionedState | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.VersionedState | _sh.VersionedStateDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.VersionedState | _sh.VersionedStateDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.VersionedState | _sh.VersionedStateDict | None = ...) -> None:
+        """The result of state.get. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.VersionedState | _sh.VersionedStateDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingStateGetResult(_b.Pending[StateGetResult], StateGetResult): ...
 
-class StateSetResult(_b.Result):
+class StateSetResult(AnyStateResult):
     """The result of state.set. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["state.set", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["state.set", "state.*", "*"]]]]
+    _for: Final[_events.StateSet]
     deny: Final[str | None]
     value: Final[_sh.StateSetResultIsSet | _sh.StateSetResultIsNotSet | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.StateSetResultIsSet | _sh.StateSetResultIsSetDict | _sh.StateSetResultIsNotSet | _sh.StateSetResultIsNotSetDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.StateSetResultIsSet | _sh.StateSetResultIsSetDict | _sh.StateSetResultIsNotSet | _sh.StateSetResultIsNotSetDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.StateSetResultIsSet | _sh.StateSetResultIsSetDict | _sh.StateSetResultIsNotSet | _sh.StateSetResultIsNotSetDict | None = ...) -> None:
+        """The result of state.set. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.StateSetResultIsSet | _sh.StateSetResultIsSetDict | _sh.StateSetResultIsNotSet | _sh.StateSetResultIsNotSetDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingStateSetResult(_b.Pending[StateSetResult], StateSetResult): ...
 
-class StoreGetResult(_b.Result):
+class StoreGetResult(AnyStoreResult):
     """The result of store.get. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["store.get", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["store.get", "store.*", "*"]]]]
+    _for: Final[_events.StoreGet]
     value: Final[object]
     version: Final[int | None]
     deny: Final[str | None]
-    def __init__(self, *, value: object = ..., version: float | None = ..., deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, value: object = ..., version: float | None = ..., deny: str | None = ...) -> Self: ...
+    def __init__(self, *, value: object = ..., version: float | None = ..., deny: str | None = ...) -> None:
+        """The result of store.get. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, value: object = ..., version: float | None = ..., deny: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingStoreGetResult(_b.Pending[StoreGetResult], StoreGetResult): ...
 
-class ThemeSetResult(_b.Result):
+class ThemeSetResult(AnyThemeResult):
     """The result of theme.set. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["theme.set", "theme.clear", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["theme.set", "theme.clear", "theme.*", "*"]]]]
+    _for: Final[_events.ThemeSet]
     deny: Final[str | None]
     value: Final[_sh.ThemeResultRequestId | _sh.ThemeResultReason | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.ThemeResultRequestId | _sh.ThemeResultRequestIdDict | _sh.ThemeResultReason | _sh.ThemeResultReasonDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ThemeResultRequestId | _sh.ThemeResultRequestIdDict | _sh.ThemeResultReason | _sh.ThemeResultReasonDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.ThemeResultRequestId | _sh.ThemeResultRequestIdDict | _sh.ThemeResultReason | _sh.ThemeResultReasonDict | None = ...) -> None:
+        """The result of theme.set. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ThemeResultRequestId | _sh.ThemeResultRequestIdDict | _sh.ThemeResultReason | _sh.ThemeResultReasonDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingThemeSetResult(_b.Pending[ThemeSetResult], ThemeSetResult): ...
 
@@ -560,26 +1003,37 @@ class ThemeClearResult(ThemeSetResult):
     """The result of theme.clear. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.ThemeClear]
+    def __init__(self, *, deny: str | None = ..., value: _sh.ThemeResultRequestId | _sh.ThemeResultRequestIdDict | _sh.ThemeResultReason | _sh.ThemeResultReasonDict | None = ...) -> None:
+        """The result of theme.clear. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingThemeClearResult(_b.Pending[ThemeClearResult], ThemeClearResult): ...
 
-class ToolListResult(_b.Result):
+class ToolListResult(AnyToolResult):
     """The result of tool.list. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["tool.list", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["tool.list", "tool.*", "*"]]]]
+    _for: Final[_events.ToolList]
     deny: Final[str | None]
     value: Final[tuple[_sh.ToolInfo, ...] | None]
-    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.ToolInfo | _sh.ToolInfoDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.ToolInfo | _sh.ToolInfoDict] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.ToolInfo | _sh.ToolInfoDict] | None = ...) -> None:
+        """The result of tool.list. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.ToolInfo | _sh.ToolInfoDict] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingToolListResult(_b.Pending[ToolListResult], ToolListResult): ...
 
-class TurnStepResult(_b.Result):
+class TurnStepResult(AnyTurnResult):
     """The result of turn.step. The result sums up the reply: its text, its tool calls and why it
     stopped.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["turn.step", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["turn.step", "turn.*", "*"]]]]
+    _for: Final[_events.TurnStep]
     turnId: Final[str]
     index: Final[int]
     answer: Final[str]
@@ -587,90 +1041,127 @@ class TurnStepResult(_b.Result):
     serverToolUses: Final[tuple[_sh.TurnStepServerToolUse, ...] | None]
     stopReason: Final[Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None]
     usage: Final[_sc.TurnUsage | None]
-    def __init__(self, *, turnId: str, index: float, answer: str, toolUses: Sequence[_sh.TurnStepToolUse | _sh.TurnStepToolUseDict], serverToolUses: Sequence[_sh.TurnStepServerToolUse | _sh.TurnStepServerToolUseDict] | None = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None, usage: _sc.TurnUsage | _sc.TurnUsageDict | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ..., index: float = ..., answer: str = ..., toolUses: Sequence[_sh.TurnStepToolUse | _sh.TurnStepToolUseDict] = ..., serverToolUses: Sequence[_sh.TurnStepServerToolUse | _sh.TurnStepServerToolUseDict] | None = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Self: ...
+    def __init__(self, *, turnId: str, index: float, answer: str, toolUses: Sequence[_sh.TurnStepToolUse | _sh.TurnStepToolUseDict], serverToolUses: Sequence[_sh.TurnStepServerToolUse | _sh.TurnStepServerToolUseDict] | None = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None, usage: _sc.TurnUsage | _sc.TurnUsageDict | None) -> None:
+        """The result of turn.step. The result sums up the reply: its text, its tool calls and why it
+        stopped.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ..., index: float = ..., answer: str = ..., toolUses: Sequence[_sh.TurnStepToolUse | _sh.TurnStepToolUseDict] = ..., serverToolUses: Sequence[_sh.TurnStepServerToolUse | _sh.TurnStepServerToolUseDict] | None = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingTurnStepResult(_b.Pending[TurnStepResult], TurnStepResult): ...
 
-class UiNotifyResult(_b.Result):
+class UiNotifyResult(AnyUiResult):
     """The result of ui.notify. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.notify", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.notify", "ui.*", "*"]]]]
+    _for: Final[_events.UiNotify]
     deny: Final[str | None]
     value: Final[_sh.UiNotifyResultChannel | _sh.UiNotifyResultReason | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.UiNotifyResultChannel | _sh.UiNotifyResultChannelDict | _sh.UiNotifyResultReason | _sh.UiNotifyResultReasonDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiNotifyResultChannel | _sh.UiNotifyResultChannelDict | _sh.UiNotifyResultReason | _sh.UiNotifyResultReasonDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.UiNotifyResultChannel | _sh.UiNotifyResultChannelDict | _sh.UiNotifyResultReason | _sh.UiNotifyResultReasonDict | None = ...) -> None:
+        """The result of ui.notify. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiNotifyResultChannel | _sh.UiNotifyResultChannelDict | _sh.UiNotifyResultReason | _sh.UiNotifyResultReasonDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiNotifyResult(_b.Pending[UiNotifyResult], UiNotifyResult): ...
 
-class AgentCallResult(_b.Result):
+class AgentCallResult(AnyAgentResult):
     """The result of agent.call. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["agent.call", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["agent.call", "agent.*", "*"]]]]
+    _for: Final[_events.AgentCall]
     deny: Final[str | None]
     value: Final[_sh.ToolCallResultDeny | _sh.ToolCallResultIsError | _sh.ToolCallResult | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.ToolCallResultDeny | _sh.ToolCallResultDenyDict | _sh.ToolCallResultIsError | _sh.ToolCallResultIsErrorDict | _sh.ToolCallResult | _sh.ToolCallResultDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ToolCallResultDeny | _sh.ToolCallResultDenyDict | _sh.ToolCallResultIsError | _sh.ToolCallResultIsErrorDict | _sh.ToolCallResult | _sh.ToolCallResultDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.ToolCallResultDeny | _sh.ToolCallResultDenyDict | _sh.ToolCallResultIsError | _sh.ToolCallResultIsErrorDict | _sh.ToolCallResult | _sh.ToolCallResultDict | None = ...) -> None:
+        """The result of agent.call. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ToolCallResultDeny | _sh.ToolCallResultDenyDict | _sh.ToolCallResultIsError | _sh.ToolCallResultIsErrorDict | _sh.ToolCallResult | _sh.ToolCallResultDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingAgentCallResult(_b.Pending[AgentCallResult], AgentCallResult): ...
 
-class AgentListResult(_b.Result):
+class AgentListResult(AnyAgentResult):
     """The result of agent.list. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["agent.list", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["agent.list", "agent.*", "*"]]]]
+    _for: Final[_events.AgentList]
     deny: Final[str | None]
     value: Final[tuple[_sh.AgentInfo, ...] | None]
-    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.AgentInfo | _sh.AgentInfoDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.AgentInfo | _sh.AgentInfoDict] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.AgentInfo | _sh.AgentInfoDict] | None = ...) -> None:
+        """The result of agent.list. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.AgentInfo | _sh.AgentInfoDict] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingAgentListResult(_b.Pending[AgentListResult], AgentListResult): ...
 
-class ConfigSetResult(_b.Result):
+class ConfigSetResult(AnyConfigResult):
     """The result of config.set. `value` is what was set. `Deny` refuses the change."""
-    _answers: Final[_b.Takes[_b.Named[Literal["config.set", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["config.set", "config.*", "*"]]]]
+    _for: Final[_events.ConfigSet]
     value: Final[tuple[str, ...] | str | float | bool | None]
     deny: Final[str | None]
-    def __init__(self, *, value: _b.Texts | str | float | bool | None = ..., deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, value: _b.Texts | str | float | bool | None = ..., deny: str | None = ...) -> Self: ...
+    def __init__(self, *, value: _b.Texts | str | float | bool | None = ..., deny: str | None = ...) -> None:
+        """The result of config.set. `value` is what was set. `Deny` refuses the change."""
+    def with_(self, __changes: _b.Fields = ..., /, *, value: _b.Texts | str | float | bool | None = ..., deny: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingConfigSetResult(_b.Pending[ConfigSetResult], ConfigSetResult): ...
 
-class HttpFetchResult(_b.Result):
+class HttpFetchResult(AnyHttpResult):
     """The result of http.fetch. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["http.fetch", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["http.fetch", "http.*", "*"]]]]
+    _for: Final[_events.HttpFetch]
     deny: Final[str | None]
     value: Final[_sh.HttpResponse | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.HttpResponse | _sh.HttpResponseDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.HttpResponse | _sh.HttpResponseDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.HttpResponse | _sh.HttpResponseDict | None = ...) -> None:
+        """The result of http.fetch. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.HttpResponse | _sh.HttpResponseDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingHttpFetchResult(_b.Pending[HttpFetchResult], HttpFetchResult): ...
 
-class ModelForkResult(_b.Result):
+class ModelForkResult(AnyModelResult):
     """The result of model.fork. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["model.fork", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["model.fork", "model.*", "*"]]]]
+    _for: Final[_events.ModelFork]
     deny: Final[str | None]
     value: Final[_sh.ModelCompleteResultText | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultAborted | _sh.ModelForkResultNothingToFork | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.ModelCompleteResultText | _sh.ModelCompleteResultTextDict | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultApiErrorDict | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultEmptyReplyDict | _sh.ModelCompleteResultAborted | _sh.ModelCompleteResultAbortedDict | _sh.ModelForkResultNothingToFork | _sh.ModelForkResultNothingToForkDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ModelCompleteResultText | _sh.ModelCompleteResultTextDict | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultApiErrorDict | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultEmptyReplyDict | _sh.ModelCompleteResultAborted | _sh.ModelCompleteResultAbortedDict | _sh.ModelForkResultNothingToFork | _sh.ModelForkResultNothingToForkDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.ModelCompleteResultText | _sh.ModelCompleteResultTextDict | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultApiErrorDict | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultEmptyReplyDict | _sh.ModelCompleteResultAborted | _sh.ModelCompleteResultAbortedDict | _sh.ModelForkResultNothingToFork | _sh.ModelForkResultNothingToForkDict | None = ...) -> None:
+        """The result of model.fork. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ModelCompleteResultText | _sh.ModelCompleteResultTextDict | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultApiErrorDict | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultEmptyReplyDict | _sh.ModelCompleteResultAborted | _sh.ModelCompleteResultAbortedDict | _sh.ModelForkResultNothingToFork | _sh.ModelForkResultNothingToForkDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingModelForkResult(_b.Pending[ModelForkResult], ModelForkResult): ...
 
-class SessionIdResult(_b.Result):
+class SessionIdResult(AnySessionResult):
     """The result of session.id. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.id", "session.cwd", "session.root", "session.model", "session.redact", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.id", "session.cwd", "session.root", "session.model", "session.redact", "session.*", "*"]]]]
+    _for: Final[_events.SessionId]
     deny: Final[str | None]
     value: Final[str | None]
-    def __init__(self, *, deny: str | None = ..., value: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: str | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: str | None = ...) -> None:
+        """The result of session.id. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionIdResult(_b.Pending[SessionIdResult], SessionIdResult): ...
 
@@ -678,6 +1169,11 @@ class SessionCwdResult(SessionIdResult):
     """The result of session.cwd. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.SessionCwd]
+    def __init__(self, *, deny: str | None = ..., value: str | None = ...) -> None:
+        """The result of session.cwd. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingSessionCwdResult(_b.Pending[SessionCwdResult], SessionCwdResult): ...
 
@@ -685,6 +1181,11 @@ class SessionRootResult(SessionCwdResult):
     """The result of session.root. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.SessionRoot]
+    def __init__(self, *, deny: str | None = ..., value: str | None = ...) -> None:
+        """The result of session.root. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingSessionRootResult(_b.Pending[SessionRootResult], SessionRootResult): ...
 
@@ -692,6 +1193,11 @@ class SessionModelResult(SessionRootResult):
     """The result of session.model. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.SessionModel]
+    def __init__(self, *, deny: str | None = ..., value: str | None = ...) -> None:
+        """The result of session.model. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingSessionModelResult(_b.Pending[SessionModelResult], SessionModelResult): ...
 
@@ -699,24 +1205,35 @@ class SessionRedactResult(SessionModelResult):
     """The result of session.redact. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
+    _for: Final[_events.SessionRedact]
+    def __init__(self, *, deny: str | None = ..., value: str | None = ...) -> None:
+        """The result of session.redact. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
 
 class PendingSessionRedactResult(_b.Pending[SessionRedactResult], SessionRedactResult): ...
 
-class StoreKeysResult(_b.Result):
+class StoreKeysResult(AnyStoreResult):
     """The result of store.keys. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["store.keys", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["store.keys", "store.*", "*"]]]]
+    _for: Final[_events.StoreKeys]
     deny: Final[str | None]
     value: Final[tuple[str, ...] | None]
-    def __init__(self, *, deny: str | None = ..., value: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _b.Texts | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _b.Texts | None = ...) -> None:
+        """The result of store.keys. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _b.Texts | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingStoreKeysResult(_b.Pending[StoreKeysResult], StoreKeysResult): ...
 
-class ToolCheckResult(_b.Result):
+class ToolCheckResult(AnyToolResult):
     """The result of tool.check. `Allow`, `Ask` or `Deny` is the verdict."""
-    _answers: Final[_b.Takes[_b.Named[Literal["tool.check", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["tool.check", "tool.*", "*"]]]]
+    _for: Final[_events.ToolCheck]
     decision: Final[Literal["ask", "allow", "deny"]]
     reason: Final[str | None]
     rule: Final[str | None]
@@ -724,55 +1241,70 @@ class ToolCheckResult(_b.Result):
     setting: Final[str | None]
     plugin: Final[str | None]
     ceiling: Final[Literal["ask", "allow", "deny"] | None]
-    def __init__(self, *, decision: Literal["ask", "allow", "deny"], reason: str | None = ..., rule: str | None = ..., hook: str | None = ..., setting: str | None = ..., plugin: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, decision: Literal["ask", "allow", "deny"] = ..., reason: str | None = ..., rule: str | None = ..., hook: str | None = ..., setting: str | None = ..., plugin: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ...) -> Self: ...
+    def __init__(self, *, decision: Literal["ask", "allow", "deny"], reason: str | None = ..., rule: str | None = ..., hook: str | None = ..., setting: str | None = ..., plugin: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ...) -> None:
+        """The result of tool.check. `Allow`, `Ask` or `Deny` is the verdict."""
+    def with_(self, __changes: _b.Fields = ..., /, *, decision: Literal["ask", "allow", "deny"] = ..., reason: str | None = ..., rule: str | None = ..., hook: str | None = ..., setting: str | None = ..., plugin: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingToolCheckResult(_b.Pending[ToolCheckResult], ToolCheckResult): ...
 
-class ToolJudgeResult(_b.Result):
+class ToolJudgeResult(AnyToolResult):
     """The result of tool.judge. `Allow`, `Ask` or `Deny` stands in for the classifier's verdict."""
-    _answers: Final[_b.Takes[_b.Named[Literal["tool.judge", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["tool.judge", "tool.*", "*"]]]]
+    _for: Final[_events.ToolJudge]
     decision: Final[Literal["ask", "allow", "deny"]]
     reason: Final[str | None]
     plugin: Final[str | None]
-    def __init__(self, *, decision: Literal["ask", "allow", "deny"], reason: str | None = ..., plugin: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, decision: Literal["ask", "allow", "deny"] = ..., reason: str | None = ..., plugin: str | None = ...) -> Self: ...
+    def __init__(self, *, decision: Literal["ask", "allow", "deny"], reason: str | None = ..., plugin: str | None = ...) -> None:
+        """The result of tool.judge. `Allow`, `Ask` or `Deny` stands in for the classifier's verdict."""
+    def with_(self, __changes: _b.Fields = ..., /, *, decision: Literal["ask", "allow", "deny"] = ..., reason: str | None = ..., plugin: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingToolJudgeResult(_b.Pending[ToolJudgeResult], ToolJudgeResult): ...
 
-class ToolOfferResult(_b.Result):
+class ToolOfferResult(AnyToolResult):
     """The result of tool.offer. `isOffered=False` hides the tool, or refuses the one call."""
-    _answers: Final[_b.Takes[_b.Named[Literal["tool.offer", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["tool.offer", "tool.*", "*"]]]]
+    _for: Final[_events.ToolOffer]
     isOffered: Final[bool]
     breakPromptCache: Final[bool | None]
-    def __init__(self, *, isOffered: bool, breakPromptCache: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isOffered: bool = ..., breakPromptCache: bool | None = ...) -> Self: ...
+    def __init__(self, *, isOffered: bool, breakPromptCache: bool | None = ...) -> None:
+        """The result of tool.offer. `isOffered=False` hides the tool, or refuses the one call."""
+    def with_(self, __changes: _b.Fields = ..., /, *, isOffered: bool = ..., breakPromptCache: bool | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingToolOfferResult(_b.Pending[ToolOfferResult], ToolOfferResult): ...
 
-class TurnStartResult(_b.Result):
+class TurnStartResult(AnyTurnResult):
     """The result of turn.start. It only informs: no answer can refuse or change it."""
-    _answers: Final[_b.Takes[_b.Named[Literal["turn.start", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["turn.start", "turn.*", "*"]]]]
+    _for: Final[_events.TurnStart]
     turnId: Final[str]
-    def __init__(self, *, turnId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ...) -> Self: ...
+    def __init__(self, *, turnId: str) -> None:
+        """The result of turn.start. It only informs: no answer can refuse or change it."""
+    def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingTurnStartResult(_b.Pending[TurnStartResult], TurnStartResult): ...
 
-class UiMessageResult(_b.Result):
+class UiMessageResult(AnyUiResult):
     """The result of ui.message. `props` go to the element that sent the data."""
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.message", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.message", "ui.*", "*"]]]]
+    _for: Final[_events.UiMessage]
     props: Final[object]
-    def __init__(self, *, props: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, props: object = ...) -> Self: ...
+    def __init__(self, *, props: object = ...) -> None:
+        """The result of ui.message. `props` go to the element that sent the data."""
+    def with_(self, __changes: _b.Fields = ..., /, *, props: object = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiMessageResult(_b.Pending[UiMessageResult], UiMessageResult): ...
 
-class UiResolveResult(_b.Result):
+class UiResolveResult(AnyUiResult):
     """The result of ui.resolve. The result holds JavaScript functions, so it is of no use to a
     Python hook.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.resolve", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.resolve", "ui.*", "*"]]]]
+    _for: Final[_events.UiResolve]
     Box: Final[Callable[..., object]]
     Text: Final[Callable[..., object]]
     Button: Final[Callable[..., object]]
@@ -787,189 +1319,255 @@ class UiResolveResult(_b.Result):
     Image: Final[Callable[..., object]]
     Svg: Final[Callable[..., object] | None]
     Shader: Final[Callable[..., object] | None]
-    def __init__(self, *, Box: Callable[..., object], Text: Callable[..., object], Button: Callable[..., object], Input: Callable[..., object], Select: Callable[..., object], Link: Callable[..., object], Code: Callable[..., object], Markdown: Callable[..., object], Progress: Callable[..., object], Client: Callable[..., object] | None = ..., Raster: Callable[..., object] | None = ..., Image: Callable[..., object], Svg: Callable[..., object] | None = ..., Shader: Callable[..., object] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, Box: Callable[..., object] = ..., Text: Callable[..., object] = ..., Button: Callable[..., object] = ..., Input: Callable[..., object] = ..., Select: Callable[..., object] = ..., Link: Callable[..., object] = ..., Code: Callable[..., object] = ..., Markdown: Callable[..., object] = ..., Progress: Callable[..., object] = ..., Client: Callable[..., object] | None = ..., Raster: Callable[..., object] | None = ..., Image: Callable[..., object] = ..., Svg: Callable[..., object] | None = ..., Shader: Callable[..., object] | None = ...) -> Self: ...
+    def __init__(self, *, Box: Callable[..., object], Text: Callable[..., object], Button: Callable[..., object], Input: Callable[..., object], Select: Callable[..., object], Link: Callable[..., object], Code: Callable[..., object], Markdown: Callable[..., object], Progress: Callable[..., object], Client: Callable[..., object] | None = ..., Raster: Callable[..., object] | None = ..., Image: Callable[..., object], Svg: Callable[..., object] | None = ..., Shader: Callable[..., object] | None = ...) -> None:
+        """The result of ui.resolve. The result holds JavaScript functions, so it is of no use to a
+        Python hook.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, Box: Callable[..., object] = ..., Text: Callable[..., object] = ..., Button: Callable[..., object] = ..., Input: Callable[..., object] = ..., Select: Callable[..., object] = ..., Link: Callable[..., object] = ..., Code: Callable[..., object] = ..., Markdown: Callable[..., object] = ..., Progress: Callable[..., object] = ..., Client: Callable[..., object] | None = ..., Raster: Callable[..., object] | None = ..., Image: Callable[..., object] = ..., Svg: Callable[..., object] | None = ..., Shader: Callable[..., object] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiResolveResult(_b.Pending[UiResolveResult], UiResolveResult): ...
 
-class VcsDetectResult(_b.Result):
+class VcsDetectResult(AnyVcsResult):
     """The result of vcs.detect. `value` is the working copy, or None if there is none."""
-    _answers: Final[_b.Takes[_b.Named[Literal["vcs.detect", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["vcs.detect", "vcs.*", "*"]]]]
+    _for: Final[_events.VcsDetect]
     value: Final[_sh.VcsWorkingCopy | None]
-    def __init__(self, *, value: _sh.VcsWorkingCopy | _sh.VcsWorkingCopyDict | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, value: _sh.VcsWorkingCopy | _sh.VcsWorkingCopyDict | None = ...) -> Self: ...
+    def __init__(self, *, value: _sh.VcsWorkingCopy | _sh.VcsWorkingCopyDict | None) -> None:
+        """The result of vcs.detect. `value` is the working copy, or None if there is none."""
+    def with_(self, __changes: _b.Fields = ..., /, *, value: _sh.VcsWorkingCopy | _sh.VcsWorkingCopyDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingVcsDetectResult(_b.Pending[VcsDetectResult], VcsDetectResult): ...
 
-class VcsStatusResult(_b.Result):
+class VcsStatusResult(AnyVcsResult):
     """The result of vcs.status. `changes` are the uncommitted work. `unknown` says why it cannot
     be told.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["vcs.status", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["vcs.status", "vcs.*", "*"]]]]
+    _for: Final[_events.VcsStatus]
     changes: Final[tuple[_sh.VcsChange, ...] | None]
     unpublished: Final[int | None]
     revision: Final[str | None]
     unknown: Final[str | None]
-    def __init__(self, *, changes: Sequence[_sh.VcsChange | _sh.VcsChangeDict] | None = ..., unpublished: float | None = ..., revision: str | None = ..., unknown: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, changes: Sequence[_sh.VcsChange | _sh.VcsChangeDict] | None = ..., unpublished: float | None = ..., revision: str | None = ..., unknown: str | None = ...) -> Self: ...
+    def __init__(self, *, changes: Sequence[_sh.VcsChange | _sh.VcsChangeDict] | None = ..., unpublished: float | None = ..., revision: str | None = ..., unknown: str | None = ...) -> None:
+        """The result of vcs.status. `changes` are the uncommitted work. `unknown` says why it cannot
+        be told.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, changes: Sequence[_sh.VcsChange | _sh.VcsChangeDict] | None = ..., unpublished: float | None = ..., revision: str | None = ..., unknown: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingVcsStatusResult(_b.Pending[VcsStatusResult], VcsStatusResult): ...
 
-class AgentOfferResult(_b.Result):
+class AgentOfferResult(AnyAgentResult):
     """The result of agent.offer. `isOffered=False` hides that kind of agent and keeps it from
     starting.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["agent.offer", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["agent.offer", "agent.*", "*"]]]]
+    _for: Final[_events.AgentOffer]
     isOffered: Final[bool]
-    def __init__(self, *, isOffered: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isOffered: bool = ...) -> Self: ...
+    def __init__(self, *, isOffered: bool) -> None:
+        """The result of agent.offer. `isOffered=False` hides that kind of agent and keeps it from
+        starting.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, isOffered: bool = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingAgentOfferResult(_b.Pending[AgentOfferResult], AgentOfferResult): ...
 
-class AgentSpawnResult(_b.Result):
+class AgentSpawnResult(AnyAgentResult):
     """The result of agent.spawn. `Deny` keeps the subagent from starting."""
-    _answers: Final[_b.Takes[_b.Named[Literal["agent.spawn", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["agent.spawn", "agent.*", "*"]]]]
+    _for: Final[_events.AgentSpawn]
     model: Final[str | None]
     agentId: Final[str | None]
     teammateId: Final[str | None]
     deny: Final[str | None]
-    def __init__(self, *, model: str | None = ..., agentId: str | None = ..., teammateId: str | None = ..., deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, model: str | None = ..., agentId: str | None = ..., teammateId: str | None = ..., deny: str | None = ...) -> Self: ...
+    def __init__(self, *, model: str | None = ..., agentId: str | None = ..., teammateId: str | None = ..., deny: str | None = ...) -> None:
+        """The result of agent.spawn. `Deny` keeps the subagent from starting."""
+    def with_(self, __changes: _b.Fields = ..., /, *, model: str | None = ..., agentId: str | None = ..., teammateId: str | None = ..., deny: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingAgentSpawnResult(_b.Pending[AgentSpawnResult], AgentSpawnResult): ...
 
-class AudioSpeakResult(_b.Result):
+class AudioSpeakResult(AnyAudioResult):
     """The result of audio.speak. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["audio.speak", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["audio.speak", "audio.*", "*"]]]]
+    _for: Final[_events.AudioSpeak]
     deny: Final[str | None]
     value: Final[_sh.SpeakResult | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.SpeakResult | _sh.SpeakResultDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SpeakResult | _sh.SpeakResultDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.SpeakResult | _sh.SpeakResultDict | None = ...) -> None:
+        """The result of audio.speak. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SpeakResult | _sh.SpeakResultDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingAudioSpeakResult(_b.Pending[AudioSpeakResult], AudioSpeakResult): ...
 
-class CommandRunResult(_b.Result):
+class CommandRunResult(AnyCommandResult):
     """The result of command.run. `text` is the command's output, and `context` goes to the model."""
-    _answers: Final[_b.Takes[_b.Named[Literal["command.run", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["command.run", "command.*", "*"]]]]
+    _for: Final[_events.CommandRun]
     text: Final[str | None]
     context: Final[tuple[str, ...] | None]
     isTextDisplayOnly: Final[Literal[True] | None]
     exitCode: Final[int | None]
     ref: Final[int | None]
-    def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: float | None = ..., ref: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: float | None = ..., ref: float | None = ...) -> Self: ...
+    def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: float | None = ..., ref: float | None = ...) -> None:
+        """The result of command.run. `text` is the command's output, and `context` goes to the model."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: float | None = ..., ref: float | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingCommandRunResult(_b.Pending[CommandRunResult], CommandRunResult): ...
 
-class ConfigListResult(_b.Result):
+class ConfigListResult(AnyConfigResult):
     """The result of config.list. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["config.list", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["config.list", "config.*", "*"]]]]
+    _for: Final[_events.ConfigList]
     deny: Final[str | None]
     value: Final[tuple[_sh.ConfigRow, ...] | None]
-    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.ConfigRow | _sh.ConfigRowDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.ConfigRow | _sh.ConfigRowDict] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.ConfigRow | _sh.ConfigRowDict] | None = ...) -> None:
+        """The result of config.list. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.ConfigRow | _sh.ConfigRowDict] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingConfigListResult(_b.Pending[ConfigListResult], ConfigListResult): ...
 
-class McpConnectResult(_b.Result):
+class McpConnectResult(AnyMcpResult):
     """The result of mcp.connect. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["mcp.connect", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["mcp.connect", "mcp.*", "*"]]]]
+    _for: Final[_events.McpConnect]
     deny: Final[str | None]
     value: Final[_sh.McpConnectResultServer | _sh.McpConnectResultReason | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.McpConnectResultServer | _sh.McpConnectResultServerDict | _sh.McpConnectResultReason | _sh.McpConnectResultReasonDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.McpConnectResultServer | _sh.McpConnectResultServerDict | _sh.McpConnectResultReason | _sh.McpConnectResultReasonDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.McpConnectResultServer | _sh.McpConnectResultServerDict | _sh.McpConnectResultReason | _sh.McpConnectResultReasonDict | None = ...) -> None:
+        """The result of mcp.connect. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.McpConnectResultServer | _sh.McpConnectResultServerDict | _sh.McpConnectResultReason | _sh.McpConnectResultReasonDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingMcpConnectResult(_b.Pending[McpConnectResult], McpConnectResult): ...
 
-class ProcessRunResult(_b.Result):
+class ProcessRunResult(AnyProcessResult):
     """The result of process.run. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["process.run", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["process.run", "process.*", "*"]]]]
+    _for: Final[_events.ProcessRun]
     deny: Final[str | None]
     value: Final[_sh.ProcessRunResult | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.ProcessRunResult | _sh.ProcessRunResultDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ProcessRunResult | _sh.ProcessRunResultDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.ProcessRunResult | _sh.ProcessRunResultDict | None = ...) -> None:
+        """The result of process.run. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ProcessRunResult | _sh.ProcessRunResultDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingProcessRunResult(_b.Pending[ProcessRunResult], ProcessRunResult): ...
 
-class PromptEditResult(_b.Result):
+class PromptEditResult(AnyPromptResult):
     """The result of prompt.edit. `text` and `cursor` are what the box then shows."""
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.edit", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.edit", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptEdit]
     text: Final[str]
     cursor: Final[int]
     decorations: Final[tuple[_sh.PromptDecoration, ...] | None]
-    def __init__(self, *, text: str, cursor: float, decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] | None = ...) -> Self: ...
+    def __init__(self, *, text: str, cursor: float, decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] | None = ...) -> None:
+        """The result of prompt.edit. `text` and `cursor` are what the box then shows."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptEditResult(_b.Pending[PromptEditResult], PromptEditResult): ...
 
-class PromptFillResult(_b.Result):
+class PromptFillResult(AnyPromptResult):
     """The result of prompt.fill. `isFilled` says whether the text went into the box."""
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.fill", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.fill", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptFill]
     isFilled: Final[bool]
     refusal: Final[Literal["no_composer", "dialog", "unanswered"] | None]
-    def __init__(self, *, isFilled: bool, refusal: Literal["no_composer", "dialog", "unanswered"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isFilled: bool = ..., refusal: Literal["no_composer", "dialog", "unanswered"] | None = ...) -> Self: ...
+    def __init__(self, *, isFilled: bool, refusal: Literal["no_composer", "dialog", "unanswered"] | None = ...) -> None:
+        """The result of prompt.fill. `isFilled` says whether the text went into the box."""
+    def with_(self, __changes: _b.Fields = ..., /, *, isFilled: bool = ..., refusal: Literal["no_composer", "dialog", "unanswered"] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptFillResult(_b.Pending[PromptFillResult], PromptFillResult): ...
 
-class PromptReadResult(_b.Result):
+class PromptReadResult(AnyPromptResult):
     """The result of prompt.read. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.read", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.read", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptRead]
     deny: Final[str | None]
     value: Final[_sh.PromptBox | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.PromptBox | _sh.PromptBoxDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.PromptBox | _sh.PromptBoxDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.PromptBox | _sh.PromptBoxDict | None = ...) -> None:
+        """The result of prompt.read. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.PromptBox | _sh.PromptBoxDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptReadResult(_b.Pending[PromptReadResult], PromptReadResult): ...
 
-class SessionEndResult(_b.Result):
+class SessionEndResult(AnySessionResult):
     """The result of session.end. It only informs: no answer can refuse or change it."""
-    _answers: Final[_b.Takes[_b.Named[Literal["session.end", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.end", "session.*", "*"]]]]
+    _for: Final[_events.SessionEnd]
     sessionId: Final[str]
-    def __init__(self, *, sessionId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, sessionId: str = ...) -> Self: ...
+    def __init__(self, *, sessionId: str) -> None:
+        """The result of session.end. It only informs: no answer can refuse or change it."""
+    def with_(self, __changes: _b.Fields = ..., /, *, sessionId: str = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionEndResult(_b.Pending[SessionEndResult], SessionEndResult): ...
 
-class VcsIsolateResult(_b.Result):
+class VcsIsolateResult(AnyVcsResult):
     """The result of vcs.isolate. `path` is the new copy. `Deny` refuses to make one."""
-    _answers: Final[_b.Takes[_b.Named[Literal["vcs.isolate", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["vcs.isolate", "vcs.*", "*"]]]]
+    _for: Final[_events.VcsIsolate]
     path: Final[str | None]
     vcs: Final[str | None]
     branch: Final[str | None]
     revision: Final[str | None]
     deny: Final[str | None]
-    def __init__(self, *, path: str | None = ..., vcs: str | None = ..., branch: str | None = ..., revision: str | None = ..., deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str | None = ..., vcs: str | None = ..., branch: str | None = ..., revision: str | None = ..., deny: str | None = ...) -> Self: ...
+    def __init__(self, *, path: str | None = ..., vcs: str | None = ..., branch: str | None = ..., revision: str | None = ..., deny: str | None = ...) -> None:
+        """The result of vcs.isolate. `path` is the new copy. `Deny` refuses to make one."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str | None = ..., vcs: str | None = ..., branch: str | None = ..., revision: str | None = ..., deny: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingVcsIsolateResult(_b.Pending[VcsIsolateResult], VcsIsolateResult): ...
 
-class VcsReleaseResult(_b.Result):
+class VcsReleaseResult(AnyVcsResult):
     """The result of vcs.release. `isReleased` says that the copy is gone. `kept` says why it
     stays.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["vcs.release", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["vcs.release", "vcs.*", "*"]]]]
+    _for: Final[_events.VcsRelease]
     isReleased: Final[Literal[True] | None]
     note: Final[str | None]
     kept: Final[str | None]
-    def __init__(self, *, isReleased: Literal[True] | None = ..., note: str | None = ..., kept: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isReleased: Literal[True] | None = ..., note: str | None = ..., kept: str | None = ...) -> Self: ...
+    def __init__(self, *, isReleased: Literal[True] | None = ..., note: str | None = ..., kept: str | None = ...) -> None:
+        """The result of vcs.release. `isReleased` says that the copy is gone. `kept` says why it
+        stays.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, isReleased: Literal[True] | None = ..., note: str | None = ..., kept: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingVcsReleaseResult(_b.Pending[VcsReleaseResult], VcsReleaseResult): ...
 
-class StopResult(_b.Result):
+class StopResult(AnyClassicResult):
     """The result of Stop. `Block` makes the model go on working, and its reason says on what."""
     _answers: Final[_b.Takes[_b.Named[Literal["classic.Stop", "classic.Setup", "classic.SubagentStop", "classic.PostToolBatch", "classic.SubagentStart", "classic.PostModelSwitch", "classic.PostToolUseFailure", "classic.*", "*"]]]]
+    _for: Final[_classic.Stop]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -986,13 +1584,38 @@ class StopResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of Stop. `Block` makes the model go on working, and its reason says on what.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingStopResult(_b.Pending[StopResult], StopResult): ...
 
 class SetupResult(StopResult):
     """The result of Setup. `additionalContext` goes to the model. The set-up cannot be refused."""
+    _for: Final[_classic.Setup]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of Setup. `additionalContext` goes to the model. The set-up cannot be refused.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+        """
 
 class PendingSetupResult(_b.Pending[SetupResult], SetupResult): ...
 
@@ -1000,6 +1623,20 @@ class SubagentStopResult(SetupResult):
     """The result of SubagentStop. `Block` makes the subagent go on working, and its reason says on
     what.
     """
+    _for: Final[_classic.SubagentStop]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of SubagentStop. `Block` makes the subagent go on working, and its reason says on
+        what.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+        """
 
 class PendingSubagentStopResult(_b.Pending[SubagentStopResult], SubagentStopResult): ...
 
@@ -1007,6 +1644,20 @@ class PostToolBatchResult(SubagentStopResult):
     """The result of PostToolBatch. `additionalContext` goes to the model, and `Block` ends the
     turn.
     """
+    _for: Final[_classic.PostToolBatch]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of PostToolBatch. `additionalContext` goes to the model, and `Block` ends the
+        turn.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+        """
 
 class PendingPostToolBatchResult(_b.Pending[PostToolBatchResult], PostToolBatchResult): ...
 
@@ -1014,6 +1665,20 @@ class SubagentStartResult(PostToolBatchResult):
     """The result of SubagentStart. `additionalContext` goes to the subagent. The start cannot be
     refused.
     """
+    _for: Final[_classic.SubagentStart]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of SubagentStart. `additionalContext` goes to the subagent. The start cannot be
+        refused.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+        """
 
 class PendingSubagentStartResult(_b.Pending[SubagentStartResult], SubagentStartResult): ...
 
@@ -1021,6 +1686,20 @@ class PostModelSwitchResult(SubagentStartResult):
     """The result of PostModelSwitch. `additionalContext` goes to the new model. The switch cannot
     be refused.
     """
+    _for: Final[_classic.PostModelSwitch]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of PostModelSwitch. `additionalContext` goes to the new model. The switch cannot
+        be refused.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+        """
 
 class PendingPostModelSwitchResult(_b.Pending[PostModelSwitchResult], PostModelSwitchResult): ...
 
@@ -1028,196 +1707,284 @@ class PostToolUseFailureResult(PostModelSwitchResult):
     """The result of PostToolUseFailure. The reason of a `Block`, and `additionalContext`, go to
     the model with the error.
     """
+    _for: Final[_classic.PostToolUseFailure]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of PostToolUseFailure. The reason of a `Block`, and `additionalContext`, go to
+        the model with the error.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+        """
 
 class PendingPostToolUseFailureResult(_b.Pending[PostToolUseFailureResult], PostToolUseFailureResult): ...
 
-class AgentLimitsResult(_b.Result):
+class AgentLimitsResult(AnyAgentResult):
     """The result of agent.limits. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["agent.limits", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["agent.limits", "agent.*", "*"]]]]
+    _for: Final[_events.AgentLimits]
     deny: Final[str | None]
     value: Final[_sh.AgentLimits | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.AgentLimits | _sh.AgentLimitsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.AgentLimits | _sh.AgentLimitsDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.AgentLimits | _sh.AgentLimitsDict | None = ...) -> None:
+        """The result of agent.limits. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.AgentLimits | _sh.AgentLimitsDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingAgentLimitsResult(_b.Pending[AgentLimitsResult], AgentLimitsResult): ...
 
-class AgentReportResult(_b.Result):
+class AgentReportResult(AnyAgentResult):
     """The result of agent.report. `text` is what the parent reads. `consumed` withholds the
     report.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["agent.report", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["agent.report", "agent.*", "*"]]]]
+    _for: Final[_events.AgentReport]
     text: Final[str | None]
     review: Final[Literal["flagged", "unavailable", "refused", "cleared", "none", "off"] | None]
     warning: Final[str | None]
     consumed: Final[str | None]
-    def __init__(self, *, text: str | None = ..., review: Literal["flagged", "unavailable", "refused", "cleared", "none", "off"] | None = ..., warning: str | None = ..., consumed: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., review: Literal["flagged", "unavailable", "refused", "cleared", "none", "off"] | None = ..., warning: str | None = ..., consumed: str | None = ...) -> Self: ...
+    def __init__(self, *, text: str | None = ..., review: Literal["flagged", "unavailable", "refused", "cleared", "none", "off"] | None = ..., warning: str | None = ..., consumed: str | None = ...) -> None:
+        """The result of agent.report. `text` is what the parent reads. `consumed` withholds the
+        report.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., review: Literal["flagged", "unavailable", "refused", "cleared", "none", "off"] | None = ..., warning: str | None = ..., consumed: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingAgentReportResult(_b.Pending[AgentReportResult], AgentReportResult): ...
 
-class CommandListResult(_b.Result):
+class CommandListResult(AnyCommandResult):
     """The result of command.list. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["command.list", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["command.list", "command.*", "*"]]]]
+    _for: Final[_events.CommandList]
     deny: Final[str | None]
     value: Final[tuple[_sh.CommandInfo, ...] | None]
-    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.CommandInfo | _sh.CommandInfoDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.CommandInfo | _sh.CommandInfoDict] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.CommandInfo | _sh.CommandInfoDict] | None = ...) -> None:
+        """The result of command.list. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.CommandInfo | _sh.CommandInfoDict] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingCommandListResult(_b.Pending[CommandListResult], CommandListResult): ...
 
-class FsAncestorsResult(_b.Result):
+class FsAncestorsResult(AnyFsResult):
     """The result of fs.ancestors. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["fs.ancestors", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["fs.ancestors", "fs.*", "*"]]]]
+    _for: Final[_events.FsAncestors]
     deny: Final[str | None]
     value: Final[tuple[_sh.FsAncestor, ...] | None]
-    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.FsAncestor | _sh.FsAncestorDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.FsAncestor | _sh.FsAncestorDict] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.FsAncestor | _sh.FsAncestorDict] | None = ...) -> None:
+        """The result of fs.ancestors. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.FsAncestor | _sh.FsAncestorDict] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingFsAncestorsResult(_b.Pending[FsAncestorsResult], FsAncestorsResult): ...
 
-class ProcessOpenResult(_b.Result):
+class ProcessOpenResult(AnyProcessResult):
     """The result of process.open. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["process.open", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["process.open", "process.*", "*"]]]]
+    _for: Final[_events.ProcessOpen]
     deny: Final[str | None]
     value: Final[_sh.OpenedProcess | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.OpenedProcess | _sh.OpenedProcessDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.OpenedProcess | _sh.OpenedProcessDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.OpenedProcess | _sh.OpenedProcessDict | None = ...) -> None:
+        """The result of process.open. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.OpenedProcess | _sh.OpenedProcessDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingProcessOpenResult(_b.Pending[ProcessOpenResult], ProcessOpenResult): ...
 
-class ProcessReadResult(_b.Result):
+class ProcessReadResult(AnyProcessResult):
     """The result of process.read. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["process.read", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["process.read", "process.*", "*"]]]]
+    _for: Final[_events.ProcessRead]
     deny: Final[str | None]
     value: Final[_sh.ProcessSpawnChunk | _sh.ChildPieceBase64 | _sh.ChildPieceExit | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.ProcessSpawnChunk | _sh.ProcessSpawnChunkDict | _sh.ChildPieceBase64 | _sh.ChildPieceBase64Dict | _sh.ChildPieceExit | _sh.ChildPieceExitDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ProcessSpawnChunk | _sh.ProcessSpawnChunkDict | _sh.ChildPieceBase64 | _sh.ChildPieceBase64Dict | _sh.ChildPieceExit | _sh.ChildPieceExitDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.ProcessSpawnChunk | _sh.ProcessSpawnChunkDict | _sh.ChildPieceBase64 | _sh.ChildPieceBase64Dict | _sh.ChildPieceExit | _sh.ChildPieceExitDict | None = ...) -> None:
+        """The result of process.read. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ProcessSpawnChunk | _sh.ProcessSpawnChunkDict | _sh.ChildPieceBase64 | _sh.ChildPieceBase64Dict | _sh.ChildPieceExit | _sh.ChildPieceExitDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingProcessReadResult(_b.Pending[ProcessReadResult], ProcessReadResult): ...
 
-class PromptPaintResult(_b.Result):
+class PromptPaintResult(AnyPromptResult):
     """The result of prompt.paint. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.paint", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.paint", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptPaint]
     deny: Final[str | None]
     value: Final[_sh.PromptPainted | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.PromptPainted | _sh.PromptPaintedDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.PromptPainted | _sh.PromptPaintedDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.PromptPainted | _sh.PromptPaintedDict | None = ...) -> None:
+        """The result of prompt.paint. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.PromptPainted | _sh.PromptPaintedDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptPaintResult(_b.Pending[PromptPaintResult], PromptPaintResult): ...
 
-class SessionInfoResult(_b.Result):
+class SessionInfoResult(AnySessionResult):
     """The result of session.info. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.info", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.info", "session.*", "*"]]]]
+    _for: Final[_events.SessionInfo]
     deny: Final[str | None]
     value: Final[_sh.SessionInfo | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.SessionInfo | _sh.SessionInfoDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionInfo | _sh.SessionInfoDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.SessionInfo | _sh.SessionInfoDict | None = ...) -> None:
+        """The result of session.info. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionInfo | _sh.SessionInfoDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionInfoResult(_b.Pending[SessionInfoResult], SessionInfoResult): ...
 
-class SessionLoadResult(_b.Result):
+class SessionLoadResult(AnySessionResult):
     """The result of session.load. `skip` keeps the present conversation."""
-    _answers: Final[_b.Takes[_b.Named[Literal["session.load", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.load", "session.*", "*"]]]]
+    _for: Final[_events.SessionLoad]
     id: Final[str | None]
     skip: Final[str | None]
-    def __init__(self, *, id: str | None = ..., skip: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., skip: str | None = ...) -> Self: ...
+    def __init__(self, *, id: str | None = ..., skip: str | None = ...) -> None:
+        """The result of session.load. `skip` keeps the present conversation."""
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., skip: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionLoadResult(_b.Pending[SessionLoadResult], SessionLoadResult): ...
 
-class SessionRepoResult(_b.Result):
+class SessionRepoResult(AnySessionResult):
     """The result of session.repo. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.repo", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.repo", "session.*", "*"]]]]
+    _for: Final[_events.SessionRepo]
     deny: Final[str | None]
     value: Final[_sh.SessionRepo | None | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.SessionRepo | _sh.SessionRepoDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionRepo | _sh.SessionRepoDict | None | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.SessionRepo | _sh.SessionRepoDict | None | None = ...) -> None:
+        """The result of session.repo. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionRepo | _sh.SessionRepoDict | None | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionRepoResult(_b.Pending[SessionRepoResult], SessionRepoResult): ...
 
-class SessionSendResult(_b.Result):
+class SessionSendResult(AnySessionResult):
     """The result of session.send. `isDelivered=False`, with a `reason`, keeps the message back."""
-    _answers: Final[_b.Takes[_b.Named[Literal["session.send", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.send", "session.*", "*"]]]]
+    _for: Final[_events.SessionSend]
     isDelivered: Final[Literal[True, False]]
     reason: Final[str | None]
-    def __init__(self, *, isDelivered: Literal[True, False], reason: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isDelivered: Literal[True, False] = ..., reason: str | None = ...) -> Self: ...
+    def __init__(self, *, isDelivered: Literal[True, False], reason: str | None = ...) -> None:
+        """The result of session.send. `isDelivered=False`, with a `reason`, keeps the message back."""
+    def with_(self, __changes: _b.Fields = ..., /, *, isDelivered: Literal[True, False] = ..., reason: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionSendResult(_b.Pending[SessionSendResult], SessionSendResult): ...
 
-class SessionStopResult(_b.Result):
+class SessionStopResult(AnySessionResult):
     """The result of session.stop. It only informs: no answer can refuse or change it."""
-    _answers: Final[_b.Takes[_b.Named[Literal["session.stop", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.stop", "session.*", "*"]]]]
+    _for: Final[_events.SessionStop]
     isTurnRunning: Final[bool]
-    def __init__(self, *, isTurnRunning: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isTurnRunning: bool = ...) -> Self: ...
+    def __init__(self, *, isTurnRunning: bool) -> None:
+        """The result of session.stop. It only informs: no answer can refuse or change it."""
+    def with_(self, __changes: _b.Fields = ..., /, *, isTurnRunning: bool = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionStopResult(_b.Pending[SessionStopResult], SessionStopResult): ...
 
-class SkillPromptResult(_b.Result):
+class SkillPromptResult(AnyAttributionResult, AnyPromptResult, AnySkillResult):
     """The result of skill.prompt. `text` is what the model reads."""
-    _answers: Final[_b.Takes[_b.Named[Literal["skill.prompt", "prompt.change", "attribution.text", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["skill.prompt", "prompt.change", "attribution.text", "skill.*", "prompt.*", "attribution.*", "*"]]]]
+    _for: Final[_events.SkillPrompt]
     text: Final[str]
-    def __init__(self, *, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ...) -> Self: ...
+    def __init__(self, *, text: str) -> None:
+        """The result of skill.prompt. `text` is what the model reads."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSkillPromptResult(_b.Pending[SkillPromptResult], SkillPromptResult): ...
 
 class PromptChangeResult(SkillPromptResult):
     """The result of prompt.change. It only informs: no answer can refuse or change it."""
+    _for: Final[_events.PromptChange]
+    def __init__(self, *, text: str) -> None:
+        """The result of prompt.change. It only informs: no answer can refuse or change it."""
 
 class PendingPromptChangeResult(_b.Pending[PromptChangeResult], PromptChangeResult): ...
 
 class AttributionTextResult(PromptChangeResult):
     """The result of attribution.text. `text` is the wording to use."""
+    _for: Final[_events.AttributionText]
+    def __init__(self, *, text: str) -> None:
+        """The result of attribution.text. `text` is the wording to use."""
 
 class PendingAttributionTextResult(_b.Pending[AttributionTextResult], AttributionTextResult): ...
 
-class UiSelectionResult(_b.Result):
+class UiSelectionResult(AnyUiResult):
     """The result of ui.selection. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.selection", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.selection", "ui.*", "*"]]]]
+    _for: Final[_events.UiSelection]
     deny: Final[str | None]
     value: Final[_sh.UiSelection | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.UiSelection | _sh.UiSelectionDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiSelection | _sh.UiSelectionDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.UiSelection | _sh.UiSelectionDict | None = ...) -> None:
+        """The result of ui.selection. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.UiSelection | _sh.UiSelectionDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiSelectionResult(_b.Pending[UiSelectionResult], UiSelectionResult): ...
 
-class WasmCompileResult(_b.Result):
+class WasmCompileResult(AnyWasmResult):
     """The result of wasm.compile. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["wasm.compile", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["wasm.compile", "wasm.*", "*"]]]]
+    _for: Final[_events.WasmCompile]
     deny: Final[str | None]
     value: Final[_sh.FsBytes | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.FsBytes | _sh.FsBytesDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.FsBytes | _sh.FsBytesDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.FsBytes | _sh.FsBytesDict | None = ...) -> None:
+        """The result of wasm.compile. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.FsBytes | _sh.FsBytesDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingWasmCompileResult(_b.Pending[WasmCompileResult], WasmCompileResult): ...
 
-class EngineCreateResult(_b.Result):
+class EngineCreateResult(AnyEngineResult):
     """The result of engine.create. The result holds JavaScript functions, so it is of no use to a
     Python hook.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["engine.create", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["engine.create", "engine.*", "*"]]]]
+    _for: Final[_events.EngineCreate]
     plugin: Final[_sh.EngineCreateResultPlugin | None]
     ui: Final[_sh.EngineCreateResultUi | None]
     theme: Final[_sh.EngineCreateResultTheme | None]
@@ -1243,387 +2010,533 @@ class EngineCreateResult(_b.Result):
     vcs: Final[_sh.EngineCreateResultVcs | None]
     wasm: Final[_sh.EngineCreateResultWasm | None]
     def __getattr__(self, name: str, /) -> object: ...
-    def __init__(self, *, plugin: _sh.EngineCreateResultPlugin | _sh.EngineCreateResultPluginDict | None = ..., ui: _sh.EngineCreateResultUi | _sh.EngineCreateResultUiDict | None = ..., theme: _sh.EngineCreateResultTheme | _sh.EngineCreateResultThemeDict | None = ..., model: _sh.EngineCreateResultModel | _sh.EngineCreateResultModelDict | None = ..., audio: _sh.EngineCreateResultAudio | _sh.EngineCreateResultAudioDict | None = ..., mcp: _sh.EngineCreateResultMcp | _sh.EngineCreateResultMcpDict | None = ..., session: _sh.EngineCreateResultSession | _sh.EngineCreateResultSessionDict | None = ..., turn: _sh.EngineCreateResultTurn | _sh.EngineCreateResultTurnDict | None = ..., prompt: _sh.EngineCreateResultPrompt | _sh.EngineCreateResultPromptDict | None = ..., tool: _sh.EngineCreateResultTool | _sh.EngineCreateResultToolDict | None = ..., command: _sh.EngineCreateResultCommand | _sh.EngineCreateResultCommandDict | None = ..., config: _sh.EngineCreateResultConfig | _sh.EngineCreateResultConfigDict | None = ..., telemetry: _sh.EngineCreateResultTelemetry | _sh.EngineCreateResultTelemetryDict | None = ..., agent: _sh.EngineCreateResultAgent | _sh.EngineCreateResultAgentDict | None = ..., fs: _sh.EngineCreateResultFs | _sh.EngineCreateResultFsDict | None = ..., store: _sh.EngineCreateResultStore | _sh.EngineCreateResultStoreDict | None = ..., state: _sh.EngineCreateResultState | _sh.EngineCreateResultStateDict | None = ..., clock: _sh.EngineCreateResultClock | _sh.EngineCreateResultClockDict | None = ..., http: _sh.EngineCreateResultHttp | _sh.EngineCreateResultHttpDict | None = ..., process: _sh.EngineCreateResultProcess | _sh.EngineCreateResultProcessDict | None = ..., settings: _sh.EngineCreateResultSettings | _sh.EngineCreateResultSettingsDict | None = ..., env: _sh.EngineCreateResultEnv | _sh.EngineCreateResultEnvDict | None = ..., vcs: _sh.EngineCreateResultVcs | _sh.EngineCreateResultVcsDict | None = ..., wasm: _sh.EngineCreateResultWasm | _sh.EngineCreateResultWasmDict | None = ..., **__others: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: _sh.EngineCreateResultPlugin | _sh.EngineCreateResultPluginDict | None = ..., ui: _sh.EngineCreateResultUi | _sh.EngineCreateResultUiDict | None = ..., theme: _sh.EngineCreateResultTheme | _sh.EngineCreateResultThemeDict | None = ..., model: _sh.EngineCreateResultModel | _sh.EngineCreateResultModelDict | None = ..., audio: _sh.EngineCreateResultAudio | _sh.EngineCreateResultAudioDict | None = ..., mcp: _sh.EngineCreateResultMcp | _sh.EngineCreateResultMcpDict | None = ..., session: _sh.EngineCreateResultSession | _sh.EngineCreateResultSessionDict | None = ..., turn: _sh.EngineCreateResultTurn | _sh.EngineCreateResultTurnDict | None = ..., prompt: _sh.EngineCreateResultPrompt | _sh.EngineCreateResultPromptDict | None = ..., tool: _sh.EngineCreateResultTool | _sh.EngineCreateResultToolDict | None = ..., command: _sh.EngineCreateResultCommand | _sh.EngineCreateResultCommandDict | None = ..., config: _sh.EngineCreateResultConfig | _sh.EngineCreateResultConfigDict | None = ..., telemetry: _sh.EngineCreateResultTelemetry | _sh.EngineCreateResultTelemetryDict | None = ..., agent: _sh.EngineCreateResultAgent | _sh.EngineCreateResultAgentDict | None = ..., fs: _sh.EngineCreateResultFs | _sh.EngineCreateResultFsDict | None = ..., store: _sh.EngineCreateResultStore | _sh.EngineCreateResultStoreDict | None = ..., state: _sh.EngineCreateResultState | _sh.EngineCreateResultStateDict | None = ..., clock: _sh.EngineCreateResultClock | _sh.EngineCreateResultClockDict | None = ..., http: _sh.EngineCreateResultHttp | _sh.EngineCreateResultHttpDict | None = ..., process: _sh.EngineCreateResultProcess | _sh.EngineCreateResultProcessDict | None = ..., settings: _sh.EngineCreateResultSettings | _sh.EngineCreateResultSettingsDict | None = ..., env: _sh.EngineCreateResultEnv | _sh.EngineCreateResultEnvDict | None = ..., vcs: _sh.EngineCreateResultVcs | _sh.EngineCreateResultVcsDict | None = ..., wasm: _sh.EngineCreateResultWasm | _sh.EngineCreateResultWasmDict | None = ..., **__others: object) -> Self: ...
+    def __init__(self, *, plugin: _sh.EngineCreateResultPlugin | _sh.EngineCreateResultPluginDict | None = ..., ui: _sh.EngineCreateResultUi | _sh.EngineCreateResultUiDict | None = ..., theme: _sh.EngineCreateResultTheme | _sh.EngineCreateResultThemeDict | None = ..., model: _sh.EngineCreateResultModel | _sh.EngineCreateResultModelDict | None = ..., audio: _sh.EngineCreateResultAudio | _sh.EngineCreateResultAudioDict | None = ..., mcp: _sh.EngineCreateResultMcp | _sh.EngineCreateResultMcpDict | None = ..., session: _sh.EngineCreateResultSession | _sh.EngineCreateResultSessionDict | None = ..., turn: _sh.EngineCreateResultTurn | _sh.EngineCreateResultTurnDict | None = ..., prompt: _sh.EngineCreateResultPrompt | _sh.EngineCreateResultPromptDict | None = ..., tool: _sh.EngineCreateResultTool | _sh.EngineCreateResultToolDict | None = ..., command: _sh.EngineCreateResultCommand | _sh.EngineCreateResultCommandDict | None = ..., config: _sh.EngineCreateResultConfig | _sh.EngineCreateResultConfigDict | None = ..., telemetry: _sh.EngineCreateResultTelemetry | _sh.EngineCreateResultTelemetryDict | None = ..., agent: _sh.EngineCreateResultAgent | _sh.EngineCreateResultAgentDict | None = ..., fs: _sh.EngineCreateResultFs | _sh.EngineCreateResultFsDict | None = ..., store: _sh.EngineCreateResultStore | _sh.EngineCreateResultStoreDict | None = ..., state: _sh.EngineCreateResultState | _sh.EngineCreateResultStateDict | None = ..., clock: _sh.EngineCreateResultClock | _sh.EngineCreateResultClockDict | None = ..., http: _sh.EngineCreateResultHttp | _sh.EngineCreateResultHttpDict | None = ..., process: _sh.EngineCreateResultProcess | _sh.EngineCreateResultProcessDict | None = ..., settings: _sh.EngineCreateResultSettings | _sh.EngineCreateResultSettingsDict | None = ..., env: _sh.EngineCreateResultEnv | _sh.EngineCreateResultEnvDict | None = ..., vcs: _sh.EngineCreateResultVcs | _sh.EngineCreateResultVcsDict | None = ..., wasm: _sh.EngineCreateResultWasm | _sh.EngineCreateResultWasmDict | None = ..., **__others: object) -> None:
+        """The result of engine.create. The result holds JavaScript functions, so it is of no use to a
+        Python hook.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: _sh.EngineCreateResultPlugin | _sh.EngineCreateResultPluginDict | None = ..., ui: _sh.EngineCreateResultUi | _sh.EngineCreateResultUiDict | None = ..., theme: _sh.EngineCreateResultTheme | _sh.EngineCreateResultThemeDict | None = ..., model: _sh.EngineCreateResultModel | _sh.EngineCreateResultModelDict | None = ..., audio: _sh.EngineCreateResultAudio | _sh.EngineCreateResultAudioDict | None = ..., mcp: _sh.EngineCreateResultMcp | _sh.EngineCreateResultMcpDict | None = ..., session: _sh.EngineCreateResultSession | _sh.EngineCreateResultSessionDict | None = ..., turn: _sh.EngineCreateResultTurn | _sh.EngineCreateResultTurnDict | None = ..., prompt: _sh.EngineCreateResultPrompt | _sh.EngineCreateResultPromptDict | None = ..., tool: _sh.EngineCreateResultTool | _sh.EngineCreateResultToolDict | None = ..., command: _sh.EngineCreateResultCommand | _sh.EngineCreateResultCommandDict | None = ..., config: _sh.EngineCreateResultConfig | _sh.EngineCreateResultConfigDict | None = ..., telemetry: _sh.EngineCreateResultTelemetry | _sh.EngineCreateResultTelemetryDict | None = ..., agent: _sh.EngineCreateResultAgent | _sh.EngineCreateResultAgentDict | None = ..., fs: _sh.EngineCreateResultFs | _sh.EngineCreateResultFsDict | None = ..., store: _sh.EngineCreateResultStore | _sh.EngineCreateResultStoreDict | None = ..., state: _sh.EngineCreateResultState | _sh.EngineCreateResultStateDict | None = ..., clock: _sh.EngineCreateResultClock | _sh.EngineCreateResultClockDict | None = ..., http: _sh.EngineCreateResultHttp | _sh.EngineCreateResultHttpDict | None = ..., process: _sh.EngineCreateResultProcess | _sh.EngineCreateResultProcessDict | None = ..., settings: _sh.EngineCreateResultSettings | _sh.EngineCreateResultSettingsDict | None = ..., env: _sh.EngineCreateResultEnv | _sh.EngineCreateResultEnvDict | None = ..., vcs: _sh.EngineCreateResultVcs | _sh.EngineCreateResultVcsDict | None = ..., wasm: _sh.EngineCreateResultWasm | _sh.EngineCreateResultWasmDict | None = ..., **__others: object) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingEngineCreateResult(_b.Pending[EngineCreateResult], EngineCreateResult): ...
 
-class ProcessSpawnResult(_b.Result):
+class ProcessSpawnResult(AnyProcessResult):
     """The result of process.spawn. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["process.spawn", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["process.spawn", "process.*", "*"]]]]
+    _for: Final[_events.ProcessSpawn]
     deny: Final[str | None]
     value: Final[_sh.ProcessSpawnResult | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.ProcessSpawnResult | _sh.ProcessSpawnResultDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ProcessSpawnResult | _sh.ProcessSpawnResultDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.ProcessSpawnResult | _sh.ProcessSpawnResultDict | None = ...) -> None:
+        """The result of process.spawn. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ProcessSpawnResult | _sh.ProcessSpawnResultDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingProcessSpawnResult(_b.Pending[ProcessSpawnResult], ProcessSpawnResult): ...
 
-class PromptSubmitResult(_b.Result):
+class PromptSubmitResult(AnyPromptResult):
     """The result of prompt.submit. `drop` discards the prompt. To change it, give `next` another
     `text`.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.submit", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.submit", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptSubmit]
     text: Final[str | None]
     context: Final[tuple[str, ...] | None]
     origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin | None]
     drop: Final[str | None]
-    def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict | None = ..., drop: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., context: _b.Texts | None = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict | None = ..., drop: str | None = ...) -> Self: ...
+    def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict | None = ..., drop: str | None = ...) -> None:
+        """The result of prompt.submit. `drop` discards the prompt. To change it, give `next` another
+        `text`.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., context: _b.Texts | None = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict | None = ..., drop: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptSubmitResult(_b.Pending[PromptSubmitResult], PromptSubmitResult): ...
 
-class SessionStartResult(_b.Result):
+class SessionStartResult(AnySessionResult):
     """The result of session.start. It only informs: no answer can refuse or change it."""
-    _answers: Final[_b.Takes[_b.Named[Literal["session.start", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.start", "session.*", "*"]]]]
+    _for: Final[_events.SessionStart]
     cwd: Final[str]
-    def __init__(self, *, cwd: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, cwd: str = ...) -> Self: ...
+    def __init__(self, *, cwd: str) -> None:
+        """The result of session.start. It only informs: no answer can refuse or change it."""
+    def with_(self, __changes: _b.Fields = ..., /, *, cwd: str = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionStartResult(_b.Pending[SessionStartResult], SessionStartResult): ...
 
-class SessionStateResult(_b.Result):
+class SessionStateResult(AnySessionResult):
     """The result of session.state. It only informs: no answer can refuse or change it."""
-    _answers: Final[_b.Takes[_b.Named[Literal["session.state", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.state", "session.*", "*"]]]]
+    _for: Final[_events.SessionState]
     status: Final[Literal["waiting", "idle", "busy"]]
-    def __init__(self, *, status: Literal["waiting", "idle", "busy"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["waiting", "idle", "busy"] = ...) -> Self: ...
+    def __init__(self, *, status: Literal["waiting", "idle", "busy"]) -> None:
+        """The result of session.state. It only informs: no answer can refuse or change it."""
+    def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["waiting", "idle", "busy"] = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionStateResult(_b.Pending[SessionStateResult], SessionStateResult): ...
 
-class SessionUsageResult(_b.Result):
+class SessionUsageResult(AnySessionResult):
     """The result of session.usage. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.usage", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.usage", "session.*", "*"]]]]
+    _for: Final[_events.SessionUsage]
     deny: Final[str | None]
     value: Final[_sh.SessionUsage | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.SessionUsage | _sh.SessionUsageDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionUsage | _sh.SessionUsageDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.SessionUsage | _sh.SessionUsageDict | None = ...) -> None:
+        """The result of session.usage. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionUsage | _sh.SessionUsageDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionUsageResult(_b.Pending[SessionUsageResult], SessionUsageResult): ...
 
-class SettingsReadResult(_b.Result):
+class SettingsReadResult(AnySettingsResult):
     """The result of settings.read. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["settings.read", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["settings.read", "settings.*", "*"]]]]
+    _for: Final[_events.SettingsRead]
     deny: Final[str | None]
     value: Final[Mapping[str, object] | None]
-    def __init__(self, *, deny: str | None = ..., value: Mapping[str, object] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Mapping[str, object] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Mapping[str, object] | None = ...) -> None:
+        """The result of settings.read. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Mapping[str, object] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSettingsReadResult(_b.Pending[SettingsReadResult], SettingsReadResult): ...
 
-class ToolDescribeResult(_b.Result):
+class ToolDescribeResult(AnyToolResult):
     """The result of tool.describe. `description` is what the model reads."""
-    _answers: Final[_b.Takes[_b.Named[Literal["tool.describe", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["tool.describe", "tool.*", "*"]]]]
+    _for: Final[_events.ToolDescribe]
     description: Final[str]
     isDeferred: Final[bool | None]
     breakPromptCache: Final[bool | None]
-    def __init__(self, *, description: str, isDeferred: bool | None = ..., breakPromptCache: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., isDeferred: bool | None = ..., breakPromptCache: bool | None = ...) -> Self: ...
+    def __init__(self, *, description: str, isDeferred: bool | None = ..., breakPromptCache: bool | None = ...) -> None:
+        """The result of tool.describe. `description` is what the model reads."""
+    def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., isDeferred: bool | None = ..., breakPromptCache: bool | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingToolDescribeResult(_b.Pending[ToolDescribeResult], ToolDescribeResult): ...
 
-class ToolRegisterResult(_b.Result):
+class ToolRegisterResult(AnyToolResult):
     """The result of tool.register. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["tool.register", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["tool.register", "tool.*", "*"]]]]
+    _for: Final[_events.ToolRegister]
     deny: Final[str | None]
     value: Final[_sh.RegisteredTool | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.RegisteredTool | _sh.RegisteredToolDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.RegisteredTool | _sh.RegisteredToolDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.RegisteredTool | _sh.RegisteredToolDict | None = ...) -> None:
+        """The result of tool.register. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.RegisteredTool | _sh.RegisteredToolDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingToolRegisterResult(_b.Pending[ToolRegisterResult], ToolRegisterResult): ...
 
-class TurnCompleteResult(_b.Result):
+class TurnCompleteResult(AnyTurnResult):
     """The result of turn.complete. A changed `text` is shown under the model's answer."""
-    _answers: Final[_b.Takes[_b.Named[Literal["turn.complete", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["turn.complete", "turn.*", "*"]]]]
+    _for: Final[_events.TurnComplete]
     text: Final[str]
     usage: Final[_sc.TurnUsage | None]
     by: Final[tuple[str, ...] | None]
-    def __init__(self, *, text: str, usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., by: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., by: _b.Texts | None = ...) -> Self: ...
+    def __init__(self, *, text: str, usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., by: _b.Texts | None = ...) -> None:
+        """The result of turn.complete. A changed `text` is shown under the model's answer."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., by: _b.Texts | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingTurnCompleteResult(_b.Pending[TurnCompleteResult], TurnCompleteResult): ...
 
-class AgentRegisterResult(_b.Result):
+class AgentRegisterResult(AnyAgentResult):
     """The result of agent.register. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["agent.register", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["agent.register", "agent.*", "*"]]]]
+    _for: Final[_events.AgentRegister]
     deny: Final[str | None]
     value: Final[_sh.RegisteredAgent | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.RegisteredAgent | _sh.RegisteredAgentDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.RegisteredAgent | _sh.RegisteredAgentDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.RegisteredAgent | _sh.RegisteredAgentDict | None = ...) -> None:
+        """The result of agent.register. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.RegisteredAgent | _sh.RegisteredAgentDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingAgentRegisterResult(_b.Pending[AgentRegisterResult], AgentRegisterResult): ...
 
-class ModelCompleteResult(_b.Result):
+class ModelCompleteResult(AnyModelResult):
     """The result of model.complete. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["model.complete", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["model.complete", "model.*", "*"]]]]
+    _for: Final[_events.ModelComplete]
     deny: Final[str | None]
     value: Final[_sh.ModelCompleteResultText | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultAborted | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.ModelCompleteResultText | _sh.ModelCompleteResultTextDict | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultApiErrorDict | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultEmptyReplyDict | _sh.ModelCompleteResultAborted | _sh.ModelCompleteResultAbortedDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ModelCompleteResultText | _sh.ModelCompleteResultTextDict | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultApiErrorDict | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultEmptyReplyDict | _sh.ModelCompleteResultAborted | _sh.ModelCompleteResultAbortedDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.ModelCompleteResultText | _sh.ModelCompleteResultTextDict | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultApiErrorDict | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultEmptyReplyDict | _sh.ModelCompleteResultAborted | _sh.ModelCompleteResultAbortedDict | None = ...) -> None:
+        """The result of model.complete. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.ModelCompleteResultText | _sh.ModelCompleteResultTextDict | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultApiErrorDict | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultEmptyReplyDict | _sh.ModelCompleteResultAborted | _sh.ModelCompleteResultAbortedDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingModelCompleteResult(_b.Pending[ModelCompleteResult], ModelCompleteResult): ...
 
-class PromptComposeResult(_b.Result):
+class PromptComposeResult(AnyPromptResult):
     """The result of prompt.compose. `sections` are the system prompt."""
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.compose", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.compose", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptCompose]
     sections: Final[tuple[_sh.PromptComposeSection, ...]]
-    def __init__(self, *, sections: Sequence[_sh.PromptComposeSection | _sh.PromptComposeSectionDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, sections: Sequence[_sh.PromptComposeSection | _sh.PromptComposeSectionDict] = ...) -> Self: ...
+    def __init__(self, *, sections: Sequence[_sh.PromptComposeSection | _sh.PromptComposeSectionDict]) -> None:
+        """The result of prompt.compose. `sections` are the system prompt."""
+    def with_(self, __changes: _b.Fields = ..., /, *, sections: Sequence[_sh.PromptComposeSection | _sh.PromptComposeSectionDict] = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptComposeResult(_b.Pending[PromptComposeResult], PromptComposeResult): ...
 
-class PromptContextResult(_b.Result):
+class PromptContextResult(AnyPromptResult):
     """The result of prompt.context. `blocks` are the context that the model gets."""
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.context", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.context", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptContext]
     blocks: Final[tuple[_sh.PromptContextBlock, ...]]
     instructionFiles: Final[tuple[_sh.InstructionFile, ...] | None]
-    def __init__(self, *, blocks: Sequence[_sh.PromptContextBlock | _sh.PromptContextBlockDict], instructionFiles: Sequence[_sh.InstructionFile | _sh.InstructionFileDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[_sh.PromptContextBlock | _sh.PromptContextBlockDict] = ..., instructionFiles: Sequence[_sh.InstructionFile | _sh.InstructionFileDict] | None = ...) -> Self: ...
+    def __init__(self, *, blocks: Sequence[_sh.PromptContextBlock | _sh.PromptContextBlockDict], instructionFiles: Sequence[_sh.InstructionFile | _sh.InstructionFileDict] | None = ...) -> None:
+        """The result of prompt.context. `blocks` are the context that the model gets."""
+    def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[_sh.PromptContextBlock | _sh.PromptContextBlockDict] = ..., instructionFiles: Sequence[_sh.InstructionFile | _sh.InstructionFileDict] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptContextResult(_b.Pending[PromptContextResult], PromptContextResult): ...
 
-class PromptMentionResult(_b.Result):
+class PromptMentionResult(AnyPromptResult):
     """The result of prompt.mention. `Deny` leaves the file unread, and `context` goes to the model
     with it.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.mention", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.mention", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptMention]
     type: Final[Literal["file", "already_read_file", "pdf_reference"] | None | None]
     context: Final[tuple[str, ...] | None]
     deny: Final[str | None]
-    def __init__(self, *, type: Literal["file", "already_read_file", "pdf_reference"] | None | None = ..., context: _b.Texts | None = ..., deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["file", "already_read_file", "pdf_reference"] | None | None = ..., context: _b.Texts | None = ..., deny: str | None = ...) -> Self: ...
+    def __init__(self, *, type: Literal["file", "already_read_file", "pdf_reference"] | None | None = ..., context: _b.Texts | None = ..., deny: str | None = ...) -> None:
+        """The result of prompt.mention. `Deny` leaves the file unread, and `context` goes to the model
+        with it.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["file", "already_read_file", "pdf_reference"] | None | None = ..., context: _b.Texts | None = ..., deny: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptMentionResult(_b.Pending[PromptMentionResult], PromptMentionResult): ...
 
-class PromptSectionResult(_b.Result):
+class PromptSectionResult(AnyPromptResult):
     """The result of prompt.section. `text` is the section. None leaves it out."""
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.section", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.section", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptSection]
     text: Final[str | None]
     breakPromptCache: Final[bool | None]
-    def __init__(self, *, text: str | None, breakPromptCache: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., breakPromptCache: bool | None = ...) -> Self: ...
+    def __init__(self, *, text: str | None, breakPromptCache: bool | None = ...) -> None:
+        """The result of prompt.section. `text` is the section. None leaves it out."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., breakPromptCache: bool | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptSectionResult(_b.Pending[PromptSectionResult], PromptSectionResult): ...
 
-class SessionAppendResult(_b.Result):
+class SessionAppendResult(AnySessionResult):
     """The result of session.append. `message` is what was stored. `Deny` refuses it."""
-    _answers: Final[_b.Takes[_b.Named[Literal["session.append", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.append", "session.*", "*"]]]]
+    _for: Final[_events.SessionAppend]
     message: Final[_sh.SessionAppendMessage | None]
     uuid: Final[str | None]
     deny: Final[str | None]
-    def __init__(self, *, message: _sh.SessionAppendMessage | _sh.SessionAppendMessageDict | None = ..., uuid: str | None = ..., deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: _sh.SessionAppendMessage | _sh.SessionAppendMessageDict | None = ..., uuid: str | None = ..., deny: str | None = ...) -> Self: ...
+    def __init__(self, *, message: _sh.SessionAppendMessage | _sh.SessionAppendMessageDict | None = ..., uuid: str | None = ..., deny: str | None = ...) -> None:
+        """The result of session.append. `message` is what was stored. `Deny` refuses it."""
+    def with_(self, __changes: _b.Fields = ..., /, *, message: _sh.SessionAppendMessage | _sh.SessionAppendMessageDict | None = ..., uuid: str | None = ..., deny: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionAppendResult(_b.Pending[SessionAppendResult], SessionAppendResult): ...
 
-class SessionAttachResult(_b.Result):
+class SessionAttachResult(AnySessionResult):
     """The result of session.attach. It only informs: no answer can refuse or change it."""
-    _answers: Final[_b.Takes[_b.Named[Literal["session.attach", "session.detach", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.attach", "session.detach", "session.*", "*"]]]]
+    _for: Final[_events.SessionAttach]
     clientId: Final[str]
-    def __init__(self, *, clientId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, clientId: str = ...) -> Self: ...
+    def __init__(self, *, clientId: str) -> None:
+        """The result of session.attach. It only informs: no answer can refuse or change it."""
+    def with_(self, __changes: _b.Fields = ..., /, *, clientId: str = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionAttachResult(_b.Pending[SessionAttachResult], SessionAttachResult): ...
 
 class SessionDetachResult(SessionAttachResult):
     """The result of session.detach. It only informs: no answer can refuse or change it."""
+    _for: Final[_events.SessionDetach]
+    def __init__(self, *, clientId: str) -> None:
+        """The result of session.detach. It only informs: no answer can refuse or change it."""
 
 class PendingSessionDetachResult(_b.Pending[SessionDetachResult], SessionDetachResult): ...
 
-class ConfigDescribeResult(_b.Result):
+class ConfigDescribeResult(AnyConfigResult):
     """The result of config.describe. The result sets the option's label and description, and
     whether it is hidden.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["config.describe", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["config.describe", "config.*", "*"]]]]
+    _for: Final[_events.ConfigDescribe]
     description: Final[str | None]
     label: Final[str]
     isHidden: Final[bool]
-    def __init__(self, *, description: str | None = ..., label: str, isHidden: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, description: str | None = ..., label: str = ..., isHidden: bool = ...) -> Self: ...
+    def __init__(self, *, description: str | None = ..., label: str, isHidden: bool) -> None:
+        """The result of config.describe. The result sets the option's label and description, and
+        whether it is hidden.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, description: str | None = ..., label: str = ..., isHidden: bool = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingConfigDescribeResult(_b.Pending[ConfigDescribeResult], ConfigDescribeResult): ...
 
-class PluginRegisterResult(_b.Result):
+class PluginRegisterResult(AnyPluginResult):
     """The result of plugin.register. `refuse` keeps the module from loading."""
-    _answers: Final[_b.Takes[_b.Named[Literal["plugin.register", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["plugin.register", "plugin.*", "*"]]]]
+    _for: Final[_events.PluginRegister]
     allow: Final[Literal[True] | None]
     refuse: Final[str | None]
-    def __init__(self, *, allow: Literal[True] | None = ..., refuse: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, allow: Literal[True] | None = ..., refuse: str | None = ...) -> Self: ...
+    def __init__(self, *, allow: Literal[True] | None = ..., refuse: str | None = ...) -> None:
+        """The result of plugin.register. `refuse` keeps the module from loading."""
+    def with_(self, __changes: _b.Fields = ..., /, *, allow: Literal[True] | None = ..., refuse: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPluginRegisterResult(_b.Pending[PluginRegisterResult], PluginRegisterResult): ...
 
-class ProcessHookEnvResult(_b.Result):
+class ProcessHookEnvResult(AnyProcessResult):
     """The result of process.hookEnv. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["process.hookEnv", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["process.hookEnv", "process.*", "*"]]]]
+    _for: Final[_events.ProcessHookEnv]
     deny: Final[str | None]
     value: Final[Mapping[str, str] | None]
-    def __init__(self, *, deny: str | None = ..., value: Mapping[str, str] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Mapping[str, str] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Mapping[str, str] | None = ...) -> None:
+        """The result of process.hookEnv. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Mapping[str, str] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingProcessHookEnvResult(_b.Pending[ProcessHookEnvResult], ProcessHookEnvResult): ...
 
-class SessionCompactResult(_b.Result):
+class SessionCompactResult(AnySessionResult):
     """The result of session.compact. `messages` are the conversation afterwards. `skip` refuses
     the compaction.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.compact", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.compact", "session.*", "*"]]]]
+    _for: Final[_events.SessionCompact]
     messages: Final[tuple[_sh.SessionMessage, ...] | None]
     tokensBefore: Final[int | None]
     tokensAfter: Final[int | None]
     usage: Final[_sh.ModelUsage | None]
     skip: Final[str | None]
-    def __init__(self, *, messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | None = ..., tokensBefore: float | None = ..., tokensAfter: float | None = ..., usage: _sh.ModelUsage | _sh.ModelUsageDict | None = ..., skip: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | None = ..., tokensBefore: float | None = ..., tokensAfter: float | None = ..., usage: _sh.ModelUsage | _sh.ModelUsageDict | None = ..., skip: str | None = ...) -> Self: ...
+    def __init__(self, *, messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | None = ..., tokensBefore: float | None = ..., tokensAfter: float | None = ..., usage: _sh.ModelUsage | _sh.ModelUsageDict | None = ..., skip: str | None = ...) -> None:
+        """The result of session.compact. `messages` are the conversation afterwards. `skip` refuses
+        the compaction.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | None = ..., tokensBefore: float | None = ..., tokensAfter: float | None = ..., usage: _sh.ModelUsage | _sh.ModelUsageDict | None = ..., skip: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionCompactResult(_b.Pending[SessionCompactResult], SessionCompactResult): ...
 
-class SessionMachineResult(_b.Result):
+class SessionMachineResult(AnySessionResult):
     """The result of session.machine. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.machine", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.machine", "session.*", "*"]]]]
+    _for: Final[_events.SessionMachine]
     deny: Final[str | None]
     value: Final[_sh.SessionMachine | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.SessionMachine | _sh.SessionMachineDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionMachine | _sh.SessionMachineDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.SessionMachine | _sh.SessionMachineDict | None = ...) -> None:
+        """The result of session.machine. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionMachine | _sh.SessionMachineDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionMachineResult(_b.Pending[SessionMachineResult], SessionMachineResult): ...
 
-class SessionMeasureResult(_b.Result):
+class SessionMeasureResult(AnySessionResult):
     """The result of session.measure. It only informs: no answer can refuse or change it."""
-    _answers: Final[_b.Takes[_b.Named[Literal["session.measure", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.measure", "session.*", "*"]]]]
+    _for: Final[_events.SessionMeasure]
     changed: Final[tuple[Literal["context", "rateLimits", "cost", "promptCache"], ...]]
-    def __init__(self, *, changed: Sequence[Literal["context", "rateLimits", "cost", "promptCache"]]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, changed: Sequence[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> Self: ...
+    def __init__(self, *, changed: Sequence[Literal["context", "rateLimits", "cost", "promptCache"]]) -> None:
+        """The result of session.measure. It only informs: no answer can refuse or change it."""
+    def with_(self, __changes: _b.Fields = ..., /, *, changed: Sequence[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionMeasureResult(_b.Pending[SessionMeasureResult], SessionMeasureResult): ...
 
-class SessionReceiveResult(_b.Result):
+class SessionReceiveResult(AnySessionResult):
     """The result of session.receive. `text` is what the session gets. `consumed` withholds the
     message.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.receive", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.receive", "session.*", "*"]]]]
+    _for: Final[_events.SessionReceive]
     text: Final[str | None]
     consumed: Final[str | None]
-    def __init__(self, *, text: str | None = ..., consumed: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., consumed: str | None = ...) -> Self: ...
+    def __init__(self, *, text: str | None = ..., consumed: str | None = ...) -> None:
+        """The result of session.receive. `text` is what the session gets. `consumed` withholds the
+        message.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., consumed: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionReceiveResult(_b.Pending[SessionReceiveResult], SessionReceiveResult): ...
 
-class SessionSurfaceResult(_b.Result):
+class SessionSurfaceResult(AnySessionResult):
     """The result of session.surface. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.surface", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.surface", "session.*", "*"]]]]
+    _for: Final[_events.SessionSurface]
     deny: Final[str | None]
     value: Final[Literal["terminal", "desktop", "mobile", "vscode"] | None | None]
-    def __init__(self, *, deny: str | None = ..., value: Literal["terminal", "desktop", "mobile", "vscode"] | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Literal["terminal", "desktop", "mobile", "vscode"] | None | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Literal["terminal", "desktop", "mobile", "vscode"] | None | None = ...) -> None:
+        """The result of session.surface. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Literal["terminal", "desktop", "mobile", "vscode"] | None | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionSurfaceResult(_b.Pending[SessionSurfaceResult], SessionSurfaceResult): ...
 
-class SessionVersionResult(_b.Result):
+class SessionVersionResult(AnySessionResult):
     """The result of session.version. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.version", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.version", "session.*", "*"]]]]
+    _for: Final[_events.SessionVersion]
     deny: Final[str | None]
     value: Final[_sh.SessionVersion | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.SessionVersion | _sh.SessionVersionDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionVersion | _sh.SessionVersionDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.SessionVersion | _sh.SessionVersionDict | None = ...) -> None:
+        """The result of session.version. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionVersion | _sh.SessionVersionDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionVersionResult(_b.Pending[SessionVersionResult], SessionVersionResult): ...
 
-class UiCancelNotifyResult(_b.Result):
+class UiCancelNotifyResult(AnyUiResult):
     """The result of ui.cancelNotify. `Deny` fails the call, and any other result answers it in the
     engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.cancelNotify", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["ui.cancelNotify", "ui.*", "*"]]]]
+    _for: Final[_events.UiCancelNotify]
     deny: Final[str | None]
     value: Final[_sh.NotificationCancellation | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.NotificationCancellation | _sh.NotificationCancellationDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.NotificationCancellation | _sh.NotificationCancellationDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.NotificationCancellation | _sh.NotificationCancellationDict | None = ...) -> None:
+        """The result of ui.cancelNotify. `Deny` fails the call, and any other result answers it in the
+        engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.NotificationCancellation | _sh.NotificationCancellationDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUiCancelNotifyResult(_b.Pending[UiCancelNotifyResult], UiCancelNotifyResult): ...
 
-class CommandDescribeResult(_b.Result):
+class CommandDescribeResult(AnyCommandResult):
     """The result of command.describe. The result sets the command's description and hint, and
     whether it is hidden.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["command.describe", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["command.describe", "command.*", "*"]]]]
+    _for: Final[_events.CommandDescribe]
     description: Final[str]
     argumentHint: Final[str | None]
     isHidden: Final[bool]
-    def __init__(self, *, description: str, argumentHint: str | None = ..., isHidden: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., argumentHint: str | None = ..., isHidden: bool = ...) -> Self: ...
+    def __init__(self, *, description: str, argumentHint: str | None = ..., isHidden: bool) -> None:
+        """The result of command.describe. The result sets the command's description and hint, and
+        whether it is hidden.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., argumentHint: str | None = ..., isHidden: bool = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingCommandDescribeResult(_b.Pending[CommandDescribeResult], CommandDescribeResult): ...
 
-class CommandRegisterResult(_b.Result):
+class CommandRegisterResult(AnyCommandResult):
     """The result of command.register. `Deny` fails the call, and any other result answers it in
     the engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["command.register", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["command.register", "command.*", "*"]]]]
+    _for: Final[_events.CommandRegister]
     deny: Final[str | None]
     value: Final[_sh.RegisteredCommand | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.RegisteredCommand | _sh.RegisteredCommandDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.RegisteredCommand | _sh.RegisteredCommandDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.RegisteredCommand | _sh.RegisteredCommandDict | None = ...) -> None:
+        """The result of command.register. `Deny` fails the call, and any other result answers it in
+        the engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.RegisteredCommand | _sh.RegisteredCommandDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingCommandRegisterResult(_b.Pending[CommandRegisterResult], CommandRegisterResult): ...
 
-class SessionIdentityResult(_b.Result):
+class SessionIdentityResult(AnySessionResult):
     """The result of session.identity. `Deny` fails the call, and any other result answers it in
     the engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.identity", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.identity", "session.*", "*"]]]]
+    _for: Final[_events.SessionIdentity]
     deny: Final[str | None]
     value: Final[_sh.SessionIdentityKind | _sh.SessionIdentityDeny | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.SessionIdentityKind | _sh.SessionIdentityKindDict | _sh.SessionIdentityDeny | _sh.SessionIdentityDenyDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionIdentityKind | _sh.SessionIdentityKindDict | _sh.SessionIdentityDeny | _sh.SessionIdentityDenyDict | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.SessionIdentityKind | _sh.SessionIdentityKindDict | _sh.SessionIdentityDeny | _sh.SessionIdentityDenyDict | None = ...) -> None:
+        """The result of session.identity. `Deny` fails the call, and any other result answers it in
+        the engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionIdentityKind | _sh.SessionIdentityKindDict | _sh.SessionIdentityDeny | _sh.SessionIdentityDenyDict | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionIdentityResult(_b.Pending[SessionIdentityResult], SessionIdentityResult): ...
 
-class SessionMessagesResult(_b.Result):
+class SessionMessagesResult(AnySessionResult):
     """The result of session.messages. `Deny` fails the call, and any other result answers it in
     the engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.messages", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.messages", "session.*", "*"]]]]
+    _for: Final[_events.SessionMessages]
     deny: Final[str | None]
     value: Final[tuple[_sh.SessionMessage, ...] | _sh.SessionMessagesDeny | tuple[_sh.ApiMessage, ...] | None]
-    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | _sh.SessionMessagesDeny | _sh.SessionMessagesDenyDict | Sequence[_sh.ApiMessage | _sh.ApiMessageDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | _sh.SessionMessagesDeny | _sh.SessionMessagesDenyDict | Sequence[_sh.ApiMessage | _sh.ApiMessageDict] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | _sh.SessionMessagesDeny | _sh.SessionMessagesDenyDict | Sequence[_sh.ApiMessage | _sh.ApiMessageDict] | None = ...) -> None:
+        """The result of session.messages. `Deny` fails the call, and any other result answers it in
+        the engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | _sh.SessionMessagesDeny | _sh.SessionMessagesDenyDict | Sequence[_sh.ApiMessage | _sh.ApiMessageDict] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionMessagesResult(_b.Pending[SessionMessagesResult], SessionMessagesResult): ...
 
-class SessionSurfacesResult(_b.Result):
+class SessionSurfacesResult(AnySessionResult):
     """The result of session.surfaces. `Deny` fails the call, and any other result answers it in
     the engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.surfaces", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.surfaces", "session.*", "*"]]]]
+    _for: Final[_events.SessionSurfaces]
     deny: Final[str | None]
     value: Final[tuple[Literal["terminal", "desktop", "mobile", "vscode"], ...] | None]
-    def __init__(self, *, deny: str | None = ..., value: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]] | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]] | None = ...) -> None:
+        """The result of session.surfaces. `Deny` fails the call, and any other result answers it in
+        the engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionSurfacesResult(_b.Pending[SessionSurfacesResult], SessionSurfacesResult): ...
 
-class InterruptResult(_b.Result):
+class InterruptResult(AnyClassicResult):
     """The result of Interrupt. It only informs: no answer can refuse or change it."""
     _answers: Final[_b.Takes[_b.Named[Literal["classic.Interrupt", "classic.PreCompact", "classic.SessionEnd", "classic.PostCompact", "classic.StopFailure", "classic.TaskCreated", "classic.ConfigChange", "classic.Notification", "classic.TeammateIdle", "classic.TaskCompleted", "classic.DirectoryAdded", "classic.WorktreeRemove", "classic.InstructionsLoaded", "classic.PreSkillShellCommand", "classic.*", "*"]]]]
+    _for: Final[_classic.Interrupt]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -1638,104 +2551,282 @@ class InterruptResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of Interrupt. It only informs: no answer can refuse or change it.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingInterruptResult(_b.Pending[InterruptResult], InterruptResult): ...
 
 class PreCompactResult(InterruptResult):
     """The result of PreCompact. `Block` refuses the compaction."""
+    _for: Final[_classic.PreCompact]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of PreCompact. `Block` refuses the compaction.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingPreCompactResult(_b.Pending[PreCompactResult], PreCompactResult): ...
 
 class ClassicSessionEndResult(PreCompactResult):
     """The result of SessionEnd. It only informs: no answer can refuse or change it."""
+    _for: Final[_classic.SessionEnd]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of SessionEnd. It only informs: no answer can refuse or change it.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingClassicSessionEndResult(_b.Pending[ClassicSessionEndResult], ClassicSessionEndResult): ...
 
 class PostCompactResult(ClassicSessionEndResult):
     """The result of PostCompact. It only informs: no answer can refuse or change it."""
+    _for: Final[_classic.PostCompact]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of PostCompact. It only informs: no answer can refuse or change it.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingPostCompactResult(_b.Pending[PostCompactResult], PostCompactResult): ...
 
 class StopFailureResult(PostCompactResult):
     """The result of StopFailure. It only informs: no answer can refuse or change it."""
+    _for: Final[_classic.StopFailure]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of StopFailure. It only informs: no answer can refuse or change it.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingStopFailureResult(_b.Pending[StopFailureResult], StopFailureResult): ...
 
 class TaskCreatedResult(StopFailureResult):
     """The result of TaskCreated. `Block` refuses the task, and the model reads the reason."""
+    _for: Final[_classic.TaskCreated]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of TaskCreated. `Block` refuses the task, and the model reads the reason.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingTaskCreatedResult(_b.Pending[TaskCreatedResult], TaskCreatedResult): ...
 
 class ConfigChangeResult(TaskCreatedResult):
     """The result of ConfigChange. `Block` keeps the change from being applied to this session."""
+    _for: Final[_classic.ConfigChange]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of ConfigChange. `Block` keeps the change from being applied to this session.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingConfigChangeResult(_b.Pending[ConfigChangeResult], ConfigChangeResult): ...
 
 class NotificationResult(ConfigChangeResult):
     """The result of Notification. It only informs: no answer can refuse or change it."""
+    _for: Final[_classic.Notification]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of Notification. It only informs: no answer can refuse or change it.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingNotificationResult(_b.Pending[NotificationResult], NotificationResult): ...
 
 class TeammateIdleResult(NotificationResult):
     """The result of TeammateIdle. `Block` keeps the teammate working, and its reason says on what."""
+    _for: Final[_classic.TeammateIdle]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of TeammateIdle. `Block` keeps the teammate working, and its reason says on what.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingTeammateIdleResult(_b.Pending[TeammateIdleResult], TeammateIdleResult): ...
 
 class TaskCompletedResult(TeammateIdleResult):
     """The result of TaskCompleted. `Block` leaves the task open, and the model reads the reason."""
+    _for: Final[_classic.TaskCompleted]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of TaskCompleted. `Block` leaves the task open, and the model reads the reason.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingTaskCompletedResult(_b.Pending[TaskCompletedResult], TaskCompletedResult): ...
 
 class DirectoryAddedResult(TaskCompletedResult):
     """The result of DirectoryAdded. It only informs: no answer can refuse or change it."""
+    _for: Final[_classic.DirectoryAdded]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of DirectoryAdded. It only informs: no answer can refuse or change it.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingDirectoryAddedResult(_b.Pending[DirectoryAddedResult], DirectoryAddedResult): ...
 
 class WorktreeRemoveResult(DirectoryAddedResult):
     """The result of WorktreeRemove. It only informs: no answer can refuse or change it."""
+    _for: Final[_classic.WorktreeRemove]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of WorktreeRemove. It only informs: no answer can refuse or change it.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingWorktreeRemoveResult(_b.Pending[WorktreeRemoveResult], WorktreeRemoveResult): ...
 
 class InstructionsLoadedResult(WorktreeRemoveResult):
     """The result of InstructionsLoaded. It only informs: no answer can refuse or change it."""
+    _for: Final[_classic.InstructionsLoaded]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of InstructionsLoaded. It only informs: no answer can refuse or change it.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingInstructionsLoadedResult(_b.Pending[InstructionsLoadedResult], InstructionsLoadedResult): ...
 
 class PreSkillShellCommandResult(InstructionsLoadedResult):
     """The result of PreSkillShellCommand. `Block` keeps the command from running."""
+    _for: Final[_classic.PreSkillShellCommand]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of PreSkillShellCommand. `Block` keeps the command from running.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """
 
 class PendingPreSkillShellCommandResult(_b.Pending[PreSkillShellCommandResult], PreSkillShellCommandResult): ...
 
-class PromptAttachmentResult(_b.Result):
+class PromptAttachmentResult(AnyPromptResult):
     """The result of prompt.attachment. `text` is what the model reads. None leaves the message
     out.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.attachment", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.attachment", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptAttachment]
     text: Final[str | None]
-    def __init__(self, *, text: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ...) -> Self: ...
+    def __init__(self, *, text: str | None) -> None:
+        """The result of prompt.attachment. `text` is what the model reads. None leaves the message
+        out.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptAttachmentResult(_b.Pending[PromptAttachmentResult], PromptAttachmentResult): ...
 
-class SessionAuthorizeResult(_b.Result):
+class SessionAuthorizeResult(AnySessionResult):
     """The result of session.authorize. `Deny` fails the call, and any other result answers it in
     the engine's place.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["session.authorize", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["session.authorize", "session.*", "*"]]]]
+    _for: Final[_events.SessionAuthorize]
     deny: Final[str | None]
     value: Final[_sh.SessionAuthorization | None | None]
-    def __init__(self, *, deny: str | None = ..., value: _sh.SessionAuthorization | _sh.SessionAuthorizationDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionAuthorization | _sh.SessionAuthorizationDict | None | None = ...) -> Self: ...
+    def __init__(self, *, deny: str | None = ..., value: _sh.SessionAuthorization | _sh.SessionAuthorizationDict | None | None = ...) -> None:
+        """The result of session.authorize. `Deny` fails the call, and any other result answers it in
+        the engine's place.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., value: _sh.SessionAuthorization | _sh.SessionAuthorizationDict | None | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingSessionAuthorizeResult(_b.Pending[SessionAuthorizeResult], SessionAuthorizeResult): ...
 
-class CwdChangedResult(_b.Result):
+class CwdChangedResult(AnyClassicResult):
     """The result of CwdChanged. `watchPaths` replaces the list of watched files. The change cannot
     be refused.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.CwdChanged", "classic.FileChanged", "classic.*", "*"]]]]
+    _for: Final[_classic.CwdChanged]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -1752,8 +2843,21 @@ class CwdChangedResult(_b.Result):
     """
     watchPaths: Final[tuple[str, ...] | None]
     """Absolute paths whose changes should raise FileChanged. A mod cannot send it."""
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., watchPaths: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., watchPaths: _b.Texts | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., watchPaths: _b.Texts | None = ...) -> None:
+        """The result of CwdChanged. `watchPaths` replaces the list of watched files. The change cannot
+        be refused.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            watchPaths: Absolute paths whose changes should raise FileChanged. A mod cannot send it.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., watchPaths: _b.Texts | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingCwdChangedResult(_b.Pending[CwdChangedResult], CwdChangedResult): ...
 
@@ -1761,14 +2865,29 @@ class FileChangedResult(CwdChangedResult):
     """The result of FileChanged. `watchPaths` replaces the list of watched files. The change
     cannot be refused.
     """
+    _for: Final[_classic.FileChanged]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., watchPaths: _b.Texts | None = ...) -> None:
+        """The result of FileChanged. `watchPaths` replaces the list of watched files. The change
+        cannot be refused.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            watchPaths: Absolute paths whose changes should raise FileChanged. A mod cannot send it.
+        """
 
 class PendingFileChangedResult(_b.Pending[FileChangedResult], FileChangedResult): ...
 
-class PreToolUseResult(_b.Result):
+class PreToolUseResult(AnyClassicResult, Generic[_T_co, _For_co]):
     """The result of PreToolUse. `Deny` refuses the call, `Ask` has the user confirm it, and
     `Allow` skips the permission prompt. `updatedInput` changes its arguments.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["classic.PreToolUse", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["classic.PreToolUse", "classic.*", "*"]]]]
+    _for: Final[_For_co]
     allow: Final[Literal[True] | str | None]
     """Skips the permission prompt: True, or a reason. Deny and ask rules still apply."""
     ask: Final[str | None]
@@ -1795,16 +2914,34 @@ class PreToolUseResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, allow: Literal[True] | str | None = ..., ask: str | None = ..., deny: str | None = ..., updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ..., defer: Literal[True] | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, allow: Literal[True] | str | None = ..., ask: str | None = ..., deny: str | None = ..., updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ..., defer: Literal[True] | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, allow: Literal[True] | str | None = ..., ask: str | None = ..., deny: str | None = ..., updatedInput: _T_co = ..., additionalContext: _b.Texts | None = ..., defer: Literal[True] | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of PreToolUse. `Deny` refuses the call, `Ask` has the user confirm it, and
+        `Allow` skips the permission prompt. `updatedInput` changes its arguments.
 
-class PendingPreToolUseResult(_b.Pending[PreToolUseResult], PreToolUseResult): ...
+        Args:
+            preventContinuation: Ends the turn. On the wire this is `continue: false`. A mod cannot send it.
+            stopReason: What the user reads when `preventContinuation` ends the turn. A mod cannot send it.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+            deny: Refuses the call. The model reads this reason.
+            ask: Has the user confirm the call, for this reason.
+            allow: Skips the permission prompt: True, or a reason. Deny and ask rules still apply.
+            defer: In a headless run, ends the process with the call still pending, for `--resume` to take up. A mod cannot send it.
+            updatedInput: The whole input to run in place of the model's.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, allow: Literal[True] | str | None = ..., ask: str | None = ..., deny: str | None = ..., updatedInput: _T_co = ..., additionalContext: _b.Texts | None = ..., defer: Literal[True] | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
-class ElicitationResult(_b.Result):
+class PendingPreToolUseResult(_b.Pending[_T_co], PreToolUseResult[Any, Any]): ...
+
+class ElicitationResult(AnyClassicResult):
     """The result of Elicitation. `action` and `content` reply in the user's place, and `Block`
     declines.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.Elicitation", "classic.ElicitationResult", "classic.*", "*"]]]]
+    _for: Final[_classic.Elicitation]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -1823,8 +2960,22 @@ class ElicitationResult(_b.Result):
     """The reply that the server gets. A mod cannot send it."""
     content: Final[Mapping[str, object] | None]
     """The values of the form, for \"accept\". A mod cannot send it."""
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., action: Literal["accept", "decline", "cancel"] | None = ..., content: Mapping[str, object] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., action: Literal["accept", "decline", "cancel"] | None = ..., content: Mapping[str, object] | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., action: Literal["accept", "decline", "cancel"] | None = ..., content: Mapping[str, object] | None = ...) -> None:
+        """The result of Elicitation. `action` and `content` reply in the user's place, and `Block`
+        declines.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            action: The reply that the server gets. A mod cannot send it.
+            content: The values of the form, for \"accept\". A mod cannot send it.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., action: Literal["accept", "decline", "cancel"] | None = ..., content: Mapping[str, object] | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingElicitationResult(_b.Pending[ElicitationResult], ElicitationResult): ...
 
@@ -1832,14 +2983,30 @@ class ElicitationResultResult(ElicitationResult):
     """The result of ElicitationResult. `action` and `content` replace the user's reply, and
     `Block` turns it into a refusal.
     """
+    _for: Final[_classic.ElicitationResult]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., action: Literal["accept", "decline", "cancel"] | None = ..., content: Mapping[str, object] | None = ...) -> None:
+        """The result of ElicitationResult. `action` and `content` replace the user's reply, and
+        `Block` turns it into a refusal.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            action: The reply that the server gets. A mod cannot send it.
+            content: The values of the form, for \"accept\". A mod cannot send it.
+        """
 
 class PendingElicitationResultResult(_b.Pending[ElicitationResultResult], ElicitationResultResult): ...
 
-class PostToolUseResult(_b.Result, Generic[_T_co]):
+class PostToolUseResult(AnyClassicResult, Generic[_T_co, _For_co]):
     """The result of PostToolUse. `updatedToolOutput` replaces what the model sees. The tool has
     already run, so `Block` only gives the model its reason.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PostToolUse", "classic.*", "*"]]]]
+    _for: Final[_For_co]
     block: Final[str | None]
     """Gives the model this complaint about the call. It undoes nothing."""
     preventContinuation: Final[Literal[True] | None]
@@ -1862,31 +3029,45 @@ class PostToolUseResult(_b.Result, Generic[_T_co]):
     """
     classifierContext: Final[str | None]
     """A note about this result for auto mode's classifier. A mod cannot send it."""
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., updatedToolOutput: _T_co = ..., updatedMCPToolOutput: object = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., classifierContext: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., updatedToolOutput: _T_co = ..., updatedMCPToolOutput: object = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., classifierContext: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., updatedToolOutput: _T_co = ..., updatedMCPToolOutput: object = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., classifierContext: str | None = ...) -> None:
+        """The result of PostToolUse. `updatedToolOutput` replaces what the model sees. The tool has
+        already run, so `Block` only gives the model its reason.
 
-class PostToolUseResultOf(PostToolUseResult[Any], Generic[_T_co]):
-    """The result of PostToolUse. `updatedToolOutput` replaces what the model sees. The tool has
-    already run, so `Block` only gives the model its reason.
-    """
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., updatedToolOutput: _T_co = ..., updatedMCPToolOutput: object = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., classifierContext: str | None = ...) -> Self: ...
+        Args:
+            block: Gives the model this complaint about the call. It undoes nothing.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+            updatedToolOutput: The whole output to use in place of the tool's, in the tool's own shape.
+            updatedMCPToolOutput: The same for MCP tools only. `updatedToolOutput` serves all tools.
+            classifierContext: A note about this result for auto mode's classifier. A mod cannot send it.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., updatedToolOutput: _T_co = ..., updatedMCPToolOutput: object = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., classifierContext: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
-class PendingPostToolUseResult(_b.Pending[PostToolUseResultOf[_T_co]], PostToolUseResultOf[_T_co]): ...
+class PendingPostToolUseResult(_b.Pending[_T_co], PostToolUseResult[Any, Any]): ...
 
-class PromptAutocompleteResult(_b.Result):
+class PromptAutocompleteResult(AnyPromptResult):
     """The result of prompt.autocomplete. `suggestions` are added to the completion menu."""
-    _answers: Final[_b.Takes[_b.Named[Literal["prompt.autocomplete", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["prompt.autocomplete", "prompt.*", "*"]]]]
+    _for: Final[_events.PromptAutocomplete]
     suggestions: Final[tuple[_sh.PromptAutocompleteSuggestion, ...]]
-    def __init__(self, *, suggestions: Sequence[_sh.PromptAutocompleteSuggestion | _sh.PromptAutocompleteSuggestionDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, suggestions: Sequence[_sh.PromptAutocompleteSuggestion | _sh.PromptAutocompleteSuggestionDict] = ...) -> Self: ...
+    def __init__(self, *, suggestions: Sequence[_sh.PromptAutocompleteSuggestion | _sh.PromptAutocompleteSuggestionDict]) -> None:
+        """The result of prompt.autocomplete. `suggestions` are added to the completion menu."""
+    def with_(self, __changes: _b.Fields = ..., /, *, suggestions: Sequence[_sh.PromptAutocompleteSuggestion | _sh.PromptAutocompleteSuggestionDict] = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPromptAutocompleteResult(_b.Pending[PromptAutocompleteResult], PromptAutocompleteResult): ...
 
-class ClassicSessionStartResult(_b.Result):
+class ClassicSessionStartResult(AnyClassicResult):
     """The result of SessionStart. `additionalContext` goes to the model before the first prompt.
     The start cannot be refused.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.SessionStart", "classic.*", "*"]]]]
+    _for: Final[_classic.SessionStart]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -1911,16 +3092,34 @@ class ClassicSessionStartResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., initialUserMessage: str | None = ..., watchPaths: _b.Texts | None = ..., reloadSkills: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., initialUserMessage: str | None = ..., watchPaths: _b.Texts | None = ..., reloadSkills: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., initialUserMessage: str | None = ..., watchPaths: _b.Texts | None = ..., reloadSkills: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of SessionStart. `additionalContext` goes to the model before the first prompt.
+        The start cannot be refused.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+            sessionTitle: Renames the session.
+            watchPaths: Absolute paths whose changes should raise FileChanged.
+            initialUserMessage: A first prompt, submitted as if by the user.
+            reloadSkills: Makes the engine look for skills again, so that it finds those that the hook installed.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., initialUserMessage: str | None = ..., watchPaths: _b.Texts | None = ..., reloadSkills: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingClassicSessionStartResult(_b.Pending[ClassicSessionStartResult], ClassicSessionStartResult): ...
 
-class MessageDisplayResult(_b.Result):
+class MessageDisplayResult(AnyClassicResult):
     """The result of MessageDisplay. `displayContent` changes what is shown. The transcript and the
     model keep the original.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.MessageDisplay", "classic.*", "*"]]]]
+    _for: Final[_classic.MessageDisplay]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -1937,16 +3136,30 @@ class MessageDisplayResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., displayContent: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., displayContent: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., displayContent: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of MessageDisplay. `displayContent` changes what is shown. The transcript and the
+        model keep the original.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            displayContent: The text to show in place of this piece.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., displayContent: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingMessageDisplayResult(_b.Pending[MessageDisplayResult], MessageDisplayResult): ...
 
-class PreModelSwitchResult(_b.Result):
+class PreModelSwitchResult(AnyClassicResult):
     """The result of PreModelSwitch. `Deny` or `Block` refuses the switch, `Ask` has the user
     confirm it, and `Allow` lets it go ahead.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PreModelSwitch", "classic.*", "*"]]]]
+    _for: Final[_classic.PreModelSwitch]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -1965,16 +3178,31 @@ class PreModelSwitchResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., permissionDecision: Literal["ask", "allow", "deny"] | None = ..., permissionDecisionReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., permissionDecision: Literal["ask", "allow", "deny"] | None = ..., permissionDecisionReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., permissionDecision: Literal["ask", "allow", "deny"] | None = ..., permissionDecisionReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of PreModelSwitch. `Deny` or `Block` refuses the switch, `Ask` has the user
+        confirm it, and `Allow` lets it go ahead.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            permissionDecision: The verdict, in the engine's own form. `Allow`, `Ask` and `Deny` fill it in.
+            permissionDecisionReason: The reason for that verdict.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., permissionDecision: Literal["ask", "allow", "deny"] | None = ..., permissionDecisionReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPreModelSwitchResult(_b.Pending[PreModelSwitchResult], PreModelSwitchResult): ...
 
-class WorktreeCreateResult(_b.Result):
+class WorktreeCreateResult(AnyClassicResult):
     """The result of WorktreeCreate. `worktreePath` names the copy that the hook made, and `Block`
     refuses to make one.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.WorktreeCreate", "classic.*", "*"]]]]
+    _for: Final[_classic.WorktreeCreate]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -1991,16 +3219,30 @@ class WorktreeCreateResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., worktreePath: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., worktreePath: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., worktreePath: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of WorktreeCreate. `worktreePath` names the copy that the hook made, and `Block`
+        refuses to make one.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            worktreePath: The folder of the new working copy.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., worktreePath: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingWorktreeCreateResult(_b.Pending[WorktreeCreateResult], WorktreeCreateResult): ...
 
-class PermissionDeniedResult(_b.Result):
+class PermissionDeniedResult(AnyClassicResult):
     """The result of PermissionDenied. `retry` invites the model to try again. The refusal itself
     stands.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PermissionDenied", "classic.*", "*"]]]]
+    _for: Final[_classic.PermissionDenied]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -2017,16 +3259,30 @@ class PermissionDeniedResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., retry: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., retry: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., retry: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of PermissionDenied. `retry` invites the model to try again. The refusal itself
+        stands.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            retry: Tells the model that it may make the call again.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., retry: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPermissionDeniedResult(_b.Pending[PermissionDeniedResult], PermissionDeniedResult): ...
 
-class UserPromptSubmitResult(_b.Result):
+class UserPromptSubmitResult(AnyClassicResult):
     """The result of UserPromptSubmit. `Block` refuses the prompt, and `additionalContext` goes to
     the model with it.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.UserPromptSubmit", "classic.*", "*"]]]]
+    _for: Final[_classic.UserPromptSubmit]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -2047,16 +3303,32 @@ class UserPromptSubmitResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of UserPromptSubmit. `Block` refuses the prompt, and `additionalContext` goes to
+        the model with it.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+            sessionTitle: Renames the session.
+            suppressOriginalPrompt: With `block`, keeps the refused prompt out of the message that the user sees.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUserPromptSubmitResult(_b.Pending[UserPromptSubmitResult], UserPromptSubmitResult): ...
 
-class PermissionRequestResult(_b.Result):
+class PermissionRequestResult(AnyClassicResult):
     """The result of PermissionRequest. `Allow` or `Deny` answers in the user's place. A changed
     input travels only with `Allow`.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PermissionRequest", "classic.*", "*"]]]]
+    _for: Final[_classic.PermissionRequest]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -2073,16 +3345,30 @@ class PermissionRequestResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., decision: _sk.PermissionRequestDecisionAllow | _sk.PermissionRequestDecisionAllowDict | _sk.PermissionRequestDecisionDeny | _sk.PermissionRequestDecisionDenyDict | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., decision: _sk.PermissionRequestDecisionAllow | _sk.PermissionRequestDecisionAllowDict | _sk.PermissionRequestDecisionDeny | _sk.PermissionRequestDecisionDenyDict | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., decision: _sk.PermissionRequestDecisionAllow | _sk.PermissionRequestDecisionAllowDict | _sk.PermissionRequestDecisionDeny | _sk.PermissionRequestDecisionDenyDict | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of PermissionRequest. `Allow` or `Deny` answers in the user's place. A changed
+        input travels only with `Allow`.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            decision: The verdict, in the engine's own form. `Allow` and `Deny` fill it in.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., decision: _sk.PermissionRequestDecisionAllow | _sk.PermissionRequestDecisionAllowDict | _sk.PermissionRequestDecisionDeny | _sk.PermissionRequestDecisionDenyDict | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingPermissionRequestResult(_b.Pending[PermissionRequestResult], PermissionRequestResult): ...
 
-class UserPromptExpansionResult(_b.Result):
+class UserPromptExpansionResult(AnyClassicResult):
     """The result of UserPromptExpansion. `Block` refuses the command, and `additionalContext` goes
     to the model with it.
     """
     _answers: Final[_b.Takes[_b.Named[Literal["classic.UserPromptExpansion", "classic.*", "*"]]]]
+    _for: Final[_classic.UserPromptExpansion]
     block: Final[str | None]
     """Refuses the event, with this reason."""
     preventContinuation: Final[Literal[True] | None]
@@ -2101,18 +3387,29 @@ class UserPromptExpansionResult(_b.Result):
     """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
     cannot send it.
     """
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """The result of UserPromptExpansion. `Block` refuses the command, and `additionalContext` goes
+        to the model with it.
+
+        Args:
+            block: Refuses the event, with this reason.
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+            suppressOriginalPrompt: With `block`, keeps the refused prompt out of the message that the user sees.
+        """
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PendingUserPromptExpansionResult(_b.Pending[UserPromptExpansionResult], UserPromptExpansionResult): ...
 
-class Deny(SessionWaitUntilResult, ModelClassifyResult, UiViewResult, FsListResult, FsReadResult, FsStatResult, UiBlitResult, UiCopyResult, UiOpenResult, StoreSetResult, McpCallResult, ToolCallResult[Never], UiScrollResult, UiPanesResult, UiPlaceResult, SessionTurnsResult, FsExistsResult, StoreDeleteResult, StateGetResult, StateSetResult, StoreGetResult, ThemeClearResult, ToolListResult, UiNotifyResult, AgentCallResult, AgentListResult, ConfigSetResult, HttpFetchResult, ModelForkResult, SessionRedactResult, StoreKeysResult, ToolCheckResult, ToolJudgeResult, AgentSpawnResult, AudioSpeakResult, ConfigListResult, McpConnectResult, ProcessRunResult, PromptReadResult, VcsIsolateResult, AgentLimitsResult, CommandListResult, FsAncestorsResult, ProcessOpenResult, ProcessReadResult, PromptPaintResult, SessionInfoResult, SessionRepoResult, UiSelectionResult, WasmCompileResult, ProcessSpawnResult, SessionUsageResult, SettingsReadResult, ToolRegisterResult, AgentRegisterResult, ModelCompleteResult, PromptMentionResult, SessionAppendResult, ProcessHookEnvResult, SessionMachineResult, SessionSurfaceResult, SessionVersionResult, UiCancelNotifyResult, CommandRegisterResult, SessionIdentityResult, SessionMessagesResult, SessionSurfacesResult, SessionAuthorizeResult, PreToolUseResult, PreModelSwitchResult, PermissionRequestResult):
-    """Refuses a tool call, a permission request or a call on `api`. The model is told the reason.
+DenyEvents: TypeAlias = Literal["ui.log", "fs.copy", "ui.close", "ui.toast", "fs.rename", "ui.notice", "ui.status", "audio.play", "turn.abort", "clock.after", "clock.every", "clock.sleep", "process.end", "process.send", "process.close", "telemetry.log", "ui.invalidate", "process.signal", "telemetry.mark", "session.waitUntil", "env.get", "model.classify", "env.set", "ui.view", "fs.list", "fs.read", "fs.stat", "ui.blit", "ui.copy", "ui.open", "fs.write", "store.set", "mcp.call", "tool.run", "tool.call", "ui.focus", "ui.scroll", "ui.panes", "ui.place", "clock.now", "session.turns", "fs.exists", "fs.remove", "store.delete", "state.get", "state.set", "store.get", "theme.set", "theme.clear", "tool.list", "ui.notify", "agent.call", "agent.list", "config.set", "http.fetch", "model.fork", "session.id", "session.cwd", "session.root", "session.model", "session.redact", "store.keys", "tool.check", "tool.judge", "agent.spawn", "audio.speak", "config.list", "mcp.connect", "process.run", "prompt.read", "vcs.isolate", "agent.limits", "command.list", "fs.ancestors", "process.open", "process.read", "prompt.paint", "session.info", "session.repo", "ui.selection", "wasm.compile", "process.spawn", "session.usage", "settings.read", "tool.register", "agent.register", "model.complete", "prompt.mention", "session.append", "process.hookEnv", "session.machine", "session.surface", "session.version", "ui.cancelNotify", "command.register", "session.identity", "session.messages", "session.surfaces", "session.authorize", "classic.PreToolUse", "classic.PreModelSwitch", "classic.PermissionRequest", "ui.*", "fs.*", "audio.*", "turn.*", "clock.*", "process.*", "telemetry.*", "session.*", "env.*", "model.*", "store.*", "mcp.*", "tool.*", "state.*", "theme.*", "agent.*", "config.*", "http.*", "prompt.*", "vcs.*", "command.*", "wasm.*", "settings.*", "*"]
 
-    Other classic events are refused with `Block`. `interrupt` is only for PermissionRequest.
-    """
-    _answers: Final[_b.Takes[_b.Named[Literal["ui.log", "fs.copy", "ui.close", "ui.toast", "fs.rename", "ui.notice", "ui.status", "audio.play", "turn.abort", "clock.after", "clock.every", "clock.sleep", "process.end", "process.send", "process.close", "telemetry.log", "ui.invalidate", "process.signal", "telemetry.mark", "session.waitUntil", "env.get", "model.classify", "env.set", "ui.view", "fs.list", "fs.read", "fs.stat", "ui.blit", "ui.copy", "ui.open", "fs.write", "store.set", "mcp.call", "tool.run", "tool.call", "ui.focus", "ui.scroll", "ui.panes", "ui.place", "clock.now", "session.turns", "fs.exists", "fs.remove", "store.delete", "state.get", "state.set", "store.get", "theme.set", "theme.clear", "tool.list", "ui.notify", "agent.call", "agent.list", "config.set", "http.fetch", "model.fork", "session.id", "session.cwd", "session.root", "session.model", "session.redact", "store.keys", "tool.check", "tool.judge", "agent.spawn", "audio.speak", "config.list", "mcp.connect", "process.run", "prompt.read", "vcs.isolate", "agent.limits", "command.list", "fs.ancestors", "process.open", "process.read", "prompt.paint", "session.info", "session.repo", "ui.selection", "wasm.compile", "process.spawn", "session.usage", "settings.read", "tool.register", "agent.register", "model.complete", "prompt.mention", "session.append", "process.hookEnv", "session.machine", "session.surface", "session.version", "ui.cancelNotify", "command.register", "session.identity", "session.messages", "session.surfaces", "session.authorize", "classic.PreToolUse", "classic.PreModelSwitch", "classic.PermissionRequest", "*"]]]]
-    deny: Final[str]
+class _DenyBase(SessionWaitUntilResult, ModelClassifyResult, UiViewResult, FsListResult, FsReadResult, FsStatResult, UiBlitResult, UiCopyResult, UiOpenResult, StoreSetResult, McpCallResult, ToolCallResult[Never], UiScrollResult, UiPanesResult, UiPlaceResult, SessionTurnsResult, FsExistsResult, StoreDeleteResult, StateGetResult, StateSetResult, StoreGetResult, ThemeClearResult, ToolListResult, UiNotifyResult, AgentCallResult, AgentListResult, ConfigSetResult, HttpFetchResult, ModelForkResult, SessionRedactResult, StoreKeysResult, ToolCheckResult, ToolJudgeResult, AgentSpawnResult, AudioSpeakResult, ConfigListResult, McpConnectResult, ProcessRunResult, PromptReadResult, VcsIsolateResult, AgentLimitsResult, CommandListResult, FsAncestorsResult, ProcessOpenResult, ProcessReadResult, PromptPaintResult, SessionInfoResult, SessionRepoResult, UiSelectionResult, WasmCompileResult, ProcessSpawnResult, SessionUsageResult, SettingsReadResult, ToolRegisterResult, AgentRegisterResult, ModelCompleteResult, PromptMentionResult, SessionAppendResult, ProcessHookEnvResult, SessionMachineResult, SessionSurfaceResult, SessionVersionResult, UiCancelNotifyResult, CommandRegisterResult, SessionIdentityResult, SessionMessagesResult, SessionSurfacesResult, SessionAuthorizeResult, PreToolUseResult, PreModelSwitchResult, PermissionRequestResult):
+    deny: Final[None]
     value: Final[None]
     result: Final[None]
     context: Final[None]
@@ -2146,11 +3443,50 @@ class Deny(SessionWaitUntilResult, ModelClassifyResult, UiViewResult, FsListResu
     block: Final[None]
     permissionDecision: Final[None]
     permissionDecisionReason: Final[None]
-    def __init__(self, reason: str, *, interrupt: Literal[True] | None = ..., updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
 
-class Ask(ToolCheckResult, ToolJudgeResult, PreToolUseResult, PreModelSwitchResult):
-    """Has the user confirm a tool call, and shows them the reason."""
-    _answers: Final[_b.Takes[_b.Named[Literal["tool.check", "tool.judge", "classic.PreToolUse", "classic.PreModelSwitch", "*"]]]]
+class Deny(_DenyBase):
+    """Refuses a tool call, a permission request or a call on `api`. The model is told the reason.
+
+    Other classic events are refused with `Block`. `interrupt` is only for PermissionRequest.
+    """
+    _answers: Final[_b.Takes[_b.Named[DenyEvents]]]
+    _for: Final[object]
+    deny: Final[str]
+    """Refuses the call. The model reads this reason."""
+    updatedInput: Final[Mapping[str, object] | None]
+    """The whole input to run in place of the model's."""
+    additionalContext: Final[tuple[str, ...] | None]
+    """Texts for the model to read. Together they may hold 10,000 characters."""
+    preventContinuation: Final[Literal[True] | None]
+    """Ends the turn. On the wire this is `continue: false`. A mod cannot send it."""
+    stopReason: Final[str | None]
+    """What the user reads when `preventContinuation` ends the turn. A mod cannot send it."""
+    systemMessage: Final[str | None]
+    """A warning for the user. The model does not see it. A mod cannot send it."""
+    suppressOutput: Final[bool | None]
+    """Keeps the hook's output out of the transcript. A mod cannot send it."""
+    terminalSequence: Final[str | None]
+    """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
+    cannot send it.
+    """
+    def __init__(self, reason: str, *, interrupt: Literal[True] | None = ..., updatedInput: _b.Fields | _b.Record | _b.Untyped | None = ..., additionalContext: _b.Texts | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """Refuses a tool call, a permission request or a call on `api`. The model is told the reason.
+
+        Other classic events are refused with `Block`. `interrupt` is only for PermissionRequest.
+
+        Args:
+            preventContinuation: Ends the turn. On the wire this is `continue: false`. A mod cannot send it.
+            stopReason: What the user reads when `preventContinuation` ends the turn. A mod cannot send it.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+            updatedInput: The whole input to run in place of the model's.
+        """
+
+AskEvents: TypeAlias = Literal["tool.check", "tool.judge", "classic.PreToolUse", "classic.PreModelSwitch", "tool.*", "*"]
+
+class _AskBase(ToolCheckResult, ToolJudgeResult, PreToolUseResult, PreModelSwitchResult):
     decision: Final[None]
     reason: Final[None]
     rule: Final[None]
@@ -2159,21 +3495,51 @@ class Ask(ToolCheckResult, ToolJudgeResult, PreToolUseResult, PreModelSwitchResu
     plugin: Final[None]
     ceiling: Final[None]
     allow: Final[None]
-    ask: Final[str]
+    ask: Final[None]
     deny: Final[None]
     defer: Final[None]
     block: Final[None]
     permissionDecision: Final[None]
     permissionDecisionReason: Final[None]
-    def __init__(self, reason: str, *, updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
 
-class Allow(ToolCheckResult, ToolJudgeResult, PluginRegisterResult, PreToolUseResult, PreModelSwitchResult, PermissionRequestResult):
-    """Lets a tool call run without a permission prompt.
-
-    `updatedInput` replaces all of the tool's arguments. `updatedPermissions` is only for
-    PermissionRequest, which takes no reason.
+class Ask(_AskBase):
+    """Has the user confirm a tool call, and shows them the reason."""
+    _answers: Final[_b.Takes[_b.Named[AskEvents]]]
+    _for: Final[object]
+    ask: Final[str]
+    """Has the user confirm the call, for this reason."""
+    updatedInput: Final[Mapping[str, object] | None]
+    """The whole input to run in place of the model's."""
+    additionalContext: Final[tuple[str, ...] | None]
+    """Texts for the model to read. Together they may hold 10,000 characters."""
+    preventContinuation: Final[Literal[True] | None]
+    """Ends the turn. On the wire this is `continue: false`. A mod cannot send it."""
+    stopReason: Final[str | None]
+    """What the user reads when `preventContinuation` ends the turn. A mod cannot send it."""
+    systemMessage: Final[str | None]
+    """A warning for the user. The model does not see it. A mod cannot send it."""
+    suppressOutput: Final[bool | None]
+    """Keeps the hook's output out of the transcript. A mod cannot send it."""
+    terminalSequence: Final[str | None]
+    """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
+    cannot send it.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["tool.check", "tool.judge", "plugin.register", "classic.PreToolUse", "classic.PreModelSwitch", "classic.PermissionRequest", "*"]]]]
+    def __init__(self, reason: str, *, updatedInput: _b.Fields | _b.Record | _b.Untyped | None = ..., additionalContext: _b.Texts | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """Has the user confirm a tool call, and shows them the reason.
+
+        Args:
+            preventContinuation: Ends the turn. On the wire this is `continue: false`. A mod cannot send it.
+            stopReason: What the user reads when `preventContinuation` ends the turn. A mod cannot send it.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+            updatedInput: The whole input to run in place of the model's.
+        """
+
+AllowEvents: TypeAlias = Literal["tool.check", "tool.judge", "plugin.register", "classic.PreToolUse", "classic.PreModelSwitch", "classic.PermissionRequest", "tool.*", "plugin.*", "*"]
+
+class _AllowBase(ToolCheckResult, ToolJudgeResult, PluginRegisterResult, PreToolUseResult, PreModelSwitchResult, PermissionRequestResult):
     decision: Final[None]
     reason: Final[None]
     rule: Final[None]
@@ -2181,7 +3547,7 @@ class Allow(ToolCheckResult, ToolJudgeResult, PluginRegisterResult, PreToolUseRe
     setting: Final[None]
     plugin: Final[None]
     ceiling: Final[None]
-    allow: Final[Literal[True] | str]
+    allow: Final[None]
     refuse: Final[None]
     ask: Final[None]
     deny: Final[None]
@@ -2189,14 +3555,53 @@ class Allow(ToolCheckResult, ToolJudgeResult, PluginRegisterResult, PreToolUseRe
     block: Final[None]
     permissionDecision: Final[None]
     permissionDecisionReason: Final[None]
-    def __init__(self, reason: str | None = ..., *, updatedInput: Mapping[str, object] | None = ..., updatedPermissions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., additionalContext: _b.Texts | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
 
-class Block(PostToolUseFailureResult, PreSkillShellCommandResult, FileChangedResult, ElicitationResultResult, PostToolUseResult, ClassicSessionStartResult, MessageDisplayResult, PreModelSwitchResult, WorktreeCreateResult, PermissionDeniedResult, UserPromptSubmitResult, PermissionRequestResult, UserPromptExpansionResult):
-    """Blocks a classic event other than PreToolUse. On Stop, the model goes on working with the
-    reason as its instruction.
+class Allow(_AllowBase):
+    """Lets a tool call run without a permission prompt.
+
+    `updatedInput` replaces all of the tool's arguments. `updatedPermissions` is only for
+    PermissionRequest, which takes no reason.
     """
-    _answers: Final[_b.Takes[_b.Named[Literal["classic.Stop", "classic.Setup", "classic.SubagentStop", "classic.PostToolBatch", "classic.SubagentStart", "classic.PostModelSwitch", "classic.PostToolUseFailure", "classic.Interrupt", "classic.PreCompact", "classic.SessionEnd", "classic.PostCompact", "classic.StopFailure", "classic.TaskCreated", "classic.ConfigChange", "classic.Notification", "classic.TeammateIdle", "classic.TaskCompleted", "classic.DirectoryAdded", "classic.WorktreeRemove", "classic.InstructionsLoaded", "classic.PreSkillShellCommand", "classic.CwdChanged", "classic.FileChanged", "classic.Elicitation", "classic.ElicitationResult", "classic.PostToolUse", "classic.SessionStart", "classic.MessageDisplay", "classic.PreModelSwitch", "classic.WorktreeCreate", "classic.PermissionDenied", "classic.UserPromptSubmit", "classic.PermissionRequest", "classic.UserPromptExpansion", "classic.*", "*"]]]]
-    block: Final[str]
+    _answers: Final[_b.Takes[_b.Named[AllowEvents]]]
+    _for: Final[object]
+    allow: Final[Literal[True] | str]
+    """Skips the permission prompt: True, or a reason. Deny and ask rules still apply."""
+    updatedInput: Final[Mapping[str, object] | None]
+    """The whole input to run in place of the model's."""
+    additionalContext: Final[tuple[str, ...] | None]
+    """Texts for the model to read. Together they may hold 10,000 characters."""
+    preventContinuation: Final[Literal[True] | None]
+    """Ends the turn. On the wire this is `continue: false`. A mod cannot send it."""
+    stopReason: Final[str | None]
+    """What the user reads when `preventContinuation` ends the turn. A mod cannot send it."""
+    systemMessage: Final[str | None]
+    """A warning for the user. The model does not see it. A mod cannot send it."""
+    suppressOutput: Final[bool | None]
+    """Keeps the hook's output out of the transcript. A mod cannot send it."""
+    terminalSequence: Final[str | None]
+    """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
+    cannot send it.
+    """
+    def __init__(self, reason: str | None = ..., *, updatedInput: _b.Fields | _b.Record | _b.Untyped | None = ..., updatedPermissions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., additionalContext: _b.Texts | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """Lets a tool call run without a permission prompt.
+
+        `updatedInput` replaces all of the tool's arguments. `updatedPermissions` is only for
+        PermissionRequest, which takes no reason.
+
+        Args:
+            preventContinuation: Ends the turn. On the wire this is `continue: false`. A mod cannot send it.
+            stopReason: What the user reads when `preventContinuation` ends the turn. A mod cannot send it.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+            additionalContext: Texts for the model to read. Together they may hold 10,000 characters.
+            updatedInput: The whole input to run in place of the model's.
+        """
+
+BlockEvents: TypeAlias = Literal["classic.Stop", "classic.Setup", "classic.SubagentStop", "classic.PostToolBatch", "classic.SubagentStart", "classic.PostModelSwitch", "classic.PostToolUseFailure", "classic.Interrupt", "classic.PreCompact", "classic.SessionEnd", "classic.PostCompact", "classic.StopFailure", "classic.TaskCreated", "classic.ConfigChange", "classic.Notification", "classic.TeammateIdle", "classic.TaskCompleted", "classic.DirectoryAdded", "classic.WorktreeRemove", "classic.InstructionsLoaded", "classic.PreSkillShellCommand", "classic.CwdChanged", "classic.FileChanged", "classic.Elicitation", "classic.ElicitationResult", "classic.PostToolUse", "classic.SessionStart", "classic.MessageDisplay", "classic.PreModelSwitch", "classic.WorktreeCreate", "classic.PermissionDenied", "classic.UserPromptSubmit", "classic.PermissionRequest", "classic.UserPromptExpansion", "classic.*", "*"]
+
+class _BlockBase(PostToolUseFailureResult, PreSkillShellCommandResult, FileChangedResult, ElicitationResultResult, PostToolUseResult, ClassicSessionStartResult, MessageDisplayResult, PreModelSwitchResult, WorktreeCreateResult, PermissionDeniedResult, UserPromptSubmitResult, PermissionRequestResult, UserPromptExpansionResult):
+    block: Final[None]
     additionalContext: Final[None]
     watchPaths: Final[None]
     action: Final[None]
@@ -2214,4 +3619,35 @@ class Block(PostToolUseFailureResult, PreSkillShellCommandResult, FileChangedRes
     retry: Final[None]
     suppressOriginalPrompt: Final[None]
     decision: Final[None]
-    def __init__(self, reason: str, *, preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+
+class Block(_BlockBase):
+    """Blocks a classic event other than PreToolUse. On Stop, the model goes on working with the
+    reason as its instruction.
+    """
+    _answers: Final[_b.Takes[_b.Named[BlockEvents]]]
+    _for: Final[object]
+    block: Final[str]
+    """Refuses the event, with this reason."""
+    preventContinuation: Final[Literal[True] | None]
+    """Ends the turn. On the wire this is `continue: false`."""
+    stopReason: Final[str | None]
+    """What the user reads when `preventContinuation` ends the turn."""
+    systemMessage: Final[str | None]
+    """A warning for the user. The model does not see it. A mod cannot send it."""
+    suppressOutput: Final[bool | None]
+    """Keeps the hook's output out of the transcript. A mod cannot send it."""
+    terminalSequence: Final[str | None]
+    """A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod
+    cannot send it.
+    """
+    def __init__(self, reason: str, *, preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None:
+        """Blocks a classic event other than PreToolUse. On Stop, the model goes on working with the
+        reason as its instruction.
+
+        Args:
+            preventContinuation: Ends the turn. On the wire this is `continue: false`.
+            stopReason: What the user reads when `preventContinuation` ends the turn.
+            systemMessage: A warning for the user. The model does not see it. A mod cannot send it.
+            suppressOutput: Keeps the hook's output out of the transcript. A mod cannot send it.
+            terminalSequence: A bell, or an OSC sequence that sets the title or notifies, for the user's terminal. A mod cannot send it.
+        """

@@ -1,15 +1,12 @@
-# mypy: disable-error-code="override"
-# The matchers that read commands and paths. They take plain mappings and `tool.call` events too,
-# so their `matches` does not narrow.
+# The matchers that read commands and paths.
 from collections.abc import Mapping
 from typing import Final, Literal, NamedTuple
 
-from hooktypes._types.matching import Leaf, Matcher
+from hooktypes._types.matching import CallMatcher, Leaf, Shells
 from hooktypes.events import AnyEvent
 from hooktypes.events.classic import PreToolUse
-from hooktypes.events.pre_tool_use import Bash, Monitor, PowerShell
 
-class Runs(Matcher[Bash | Monitor | PowerShell], Leaf):
+class Runs(CallMatcher[Shells], Leaf):
     """Matches shell text that runs a command on any branch, however it is quoted or wrapped.
 
     `Runs("git push -f|--force")` names the program, its operands in order, and options that may
@@ -22,10 +19,8 @@ class Runs(Matcher[Bash | Monitor | PowerShell], Leaf):
     def __init__(
         self, spec: str, *, computed: bool = False, unless: str | list[str] | tuple[str, ...] = ()
     ) -> None: ...
-    def matches(self, value: object, /) -> bool:
-        """Whether a tool call, or a command's text, runs such a command."""
 
-class RunsOnly(Matcher[Bash | Monitor | PowerShell], Leaf):
+class RunsOnly(CallMatcher[Shells], Leaf):
     """Matches shell text in which every command fits one of the specs, for allow-lists.
 
     A word known only at run time, a redirection to a file, and an option that writes or runs
@@ -36,8 +31,6 @@ class RunsOnly(Matcher[Bash | Monitor | PowerShell], Leaf):
     def __init__(
         self, spec: str, /, *specs: str, unless: str | list[str] | tuple[str, ...] = ()
     ) -> None: ...
-    def matches(self, value: object, /) -> bool:
-        """Whether a tool call, or a command's text, runs nothing else."""
 
 class PathSet:
     """A set of paths that has a name. It goes wherever a pattern does, and `!` may follow it."""
@@ -49,47 +42,39 @@ OUTSIDE: Final[PathSet]
 HOOKS: Final[PathSet]
 """What would switch a guard off: settings, launchers, installed modules and their imports."""
 
-class Touches(Matcher[PreToolUse]):
+class Touches(CallMatcher[PreToolUse]):
     """Matches a tool call that reads, lists, changes or removes a file.
 
     The patterns are gitignore's, from the project's root: `Touches(".env*", "!.env.example")`.
     """
 
     def __init__(self, pattern: str | PathSet, /, *patterns: str | PathSet) -> None: ...
-    def matches(self, value: object, /) -> bool:
-        """Whether a tool call, as an event or a plain mapping, touches such a file."""
 
-class Reads(Matcher[PreToolUse]):
+class Reads(CallMatcher[PreToolUse]):
     """Matches a tool call that reads, copies or packs a file, or that would print from it.
 
     The patterns are gitignore's, from the project's root: `Reads(SECRETS, "!tests/fixtures/")`.
     """
 
     def __init__(self, pattern: str | PathSet, /, *patterns: str | PathSet) -> None: ...
-    def matches(self, value: object, /) -> bool:
-        """Whether a tool call, as an event or a plain mapping, reads such a file."""
 
-class Writes(Matcher[PreToolUse]):
+class Writes(CallMatcher[PreToolUse]):
     """Matches a tool call that creates, changes, moves or removes a file.
 
     The patterns are gitignore's, from the project's root: `Writes("*.lock", "/migrations/")`.
     """
 
     def __init__(self, pattern: str | PathSet, /, *patterns: str | PathSet) -> None: ...
-    def matches(self, value: object, /) -> bool:
-        """Whether a tool call, as an event or a plain mapping, writes such a file."""
 
-class Removes(Matcher[Bash | Monitor | PowerShell]):
+class Removes(CallMatcher[Shells]):
     """Matches shell text that deletes a file, or moves it away.
 
     The patterns are gitignore's, from the project's root: `Removes(OUTSIDE, "/data/")`.
     """
 
     def __init__(self, pattern: str | PathSet, /, *patterns: str | PathSet) -> None: ...
-    def matches(self, value: object, /) -> bool:
-        """Whether a tool call, as an event or a plain mapping, removes such a file."""
 
-class LosesWork(Matcher[Bash | Monitor | PowerShell]):
+class LosesWork(CallMatcher[Shells]):
     """Matches shell text that would destroy content that nothing else holds.
 
     That is uncommitted changes, untracked files that are not ignored, a stash, and commits on no
@@ -98,10 +83,8 @@ class LosesWork(Matcher[Bash | Monitor | PowerShell]):
     """
 
     def __init__(self) -> None: ...
-    def matches(self, value: object, /) -> bool:
-        """Whether a tool call, as an event or a plain mapping, would lose work."""
 
-class ChangesBranch(Matcher[Bash | Monitor | PowerShell]):
+class ChangesBranch(CallMatcher[Shells]):
     """Matches shell text that would move or delete one of these branches, here or on a remote.
 
     A name may be a glob: `ChangesBranch("main", "release/*")`. It asks git, so `git commit` matches
@@ -110,8 +93,6 @@ class ChangesBranch(Matcher[Bash | Monitor | PowerShell]):
     """
 
     def __init__(self, name: str, /, *names: str) -> None: ...
-    def matches(self, value: object, /) -> bool:
-        """Whether a tool call, as an event or a plain mapping, would change such a branch."""
 
 class Redirection(NamedTuple):
     """A redirection such as `2> errors.txt`. For a here-document, `target` is its text."""

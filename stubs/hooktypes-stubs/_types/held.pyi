@@ -18,7 +18,8 @@ class Origin(_b.Record):
     plugin: Final[str]
     tier: Final[Literal["append", "user", "prepend", "builtin", "core"]]
     def __init__(self, *, plugin: str, tier: Literal["append", "user", "prepend", "builtin", "core"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OriginDict]) -> Origin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OriginDict]) -> Origin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class OriginDict(TypedDict, total=False, closed=True):
     plugin: str
@@ -29,7 +30,8 @@ class AgentSpawnInputWorkflow(_b.Record):
     runId: Final[str]
     agentIndex: Final[int]
     def __init__(self, *, runId: str, agentIndex: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnInputWorkflowDict]) -> AgentSpawnInputWorkflow: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnInputWorkflowDict]) -> AgentSpawnInputWorkflow:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentSpawnInputWorkflowDict(TypedDict, total=False, closed=True):
     runId: str
@@ -39,7 +41,8 @@ class AgentSpawnInputResume(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     agentId: Final[str]
     def __init__(self, *, agentId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnInputResumeDict]) -> AgentSpawnInputResume: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnInputResumeDict]) -> AgentSpawnInputResume:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentSpawnInputResumeDict(TypedDict, total=False, closed=True):
     agentId: str
@@ -51,7 +54,8 @@ class AudioClipAsset(_b.Record):
     base64: Final[None]
     mime: Final[None]
     def __init__(self, *, asset: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipAssetDict]) -> AudioClipAsset: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipAssetDict]) -> AudioClipAsset:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AudioClipAssetDict(TypedDict, total=False, closed=True):
     asset: str
@@ -63,7 +67,8 @@ class AudioClipUrl(_b.Record):
     base64: Final[None]
     mime: Final[None]
     def __init__(self, *, url: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipUrlDict]) -> AudioClipUrl: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipUrlDict]) -> AudioClipUrl:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AudioClipUrlDict(TypedDict, total=False, closed=True):
     url: str
@@ -75,7 +80,8 @@ class AudioClipBase64(_b.Record):
     asset: Final[None]
     url: Final[None]
     def __init__(self, *, base64: str, mime: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipBase64Dict]) -> AudioClipBase64: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipBase64Dict]) -> AudioClipBase64:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AudioClipBase64Dict(TypedDict, total=False, closed=True):
     base64: str
@@ -85,7 +91,8 @@ class PromptOriginComposer(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["composer"]]
     def __init__(self, *, kind: Literal["composer"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginComposerDict]) -> PromptOriginComposer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginComposerDict]) -> PromptOriginComposer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginComposerDict(TypedDict, total=False, closed=True):
     kind: Literal["composer"]
@@ -94,7 +101,8 @@ class PromptOriginBridge(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["bridge"]]
     def __init__(self, *, kind: Literal["bridge"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginBridgeDict]) -> PromptOriginBridge: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginBridgeDict]) -> PromptOriginBridge:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginBridgeDict(TypedDict, total=False, closed=True):
     kind: Literal["bridge"]
@@ -103,7 +111,8 @@ class PromptOriginSdk(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["sdk"]]
     def __init__(self, *, kind: Literal["sdk"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginSdkDict]) -> PromptOriginSdk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginSdkDict]) -> PromptOriginSdk:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginSdkDict(TypedDict, total=False, closed=True):
     kind: Literal["sdk"]
@@ -112,7 +121,8 @@ class PromptOriginTaskNotification(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["task-notification"]]
     def __init__(self, *, kind: Literal["task-notification"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginTaskNotificationDict]) -> PromptOriginTaskNotification: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginTaskNotificationDict]) -> PromptOriginTaskNotification:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginTaskNotificationDict(TypedDict, total=False, closed=True):
     kind: Literal["task-notification"]
@@ -121,7 +131,8 @@ class PromptOriginScheduledTrigger(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["scheduled-trigger"]]
     def __init__(self, *, kind: Literal["scheduled-trigger"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginScheduledTriggerDict]) -> PromptOriginScheduledTrigger: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginScheduledTriggerDict]) -> PromptOriginScheduledTrigger:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginScheduledTriggerDict(TypedDict, total=False, closed=True):
     kind: Literal["scheduled-trigger"]
@@ -130,7 +141,8 @@ class PromptOriginPeer(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["peer"]]
     def __init__(self, *, kind: Literal["peer"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPeerDict]) -> PromptOriginPeer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPeerDict]) -> PromptOriginPeer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginPeerDict(TypedDict, total=False, closed=True):
     kind: Literal["peer"]
@@ -139,7 +151,8 @@ class PromptOriginPeerSendMessage(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["peer-send-message"]]
     def __init__(self, *, kind: Literal["peer-send-message"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPeerSendMessageDict]) -> PromptOriginPeerSendMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPeerSendMessageDict]) -> PromptOriginPeerSendMessage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginPeerSendMessageDict(TypedDict, total=False, closed=True):
     kind: Literal["peer-send-message"]
@@ -148,7 +161,8 @@ class PromptOriginProjectsRelay(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["projects-relay"]]
     def __init__(self, *, kind: Literal["projects-relay"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginProjectsRelayDict]) -> PromptOriginProjectsRelay: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginProjectsRelayDict]) -> PromptOriginProjectsRelay:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginProjectsRelayDict(TypedDict, total=False, closed=True):
     kind: Literal["projects-relay"]
@@ -158,7 +172,8 @@ class PromptOriginChannel(_b.Record):
     kind: Final[Literal["channel"]]
     server: Final[str]
     def __init__(self, *, kind: Literal["channel"] = ..., server: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginChannelDict]) -> PromptOriginChannel: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginChannelDict]) -> PromptOriginChannel:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginChannelDict(TypedDict, total=False, closed=True):
     kind: Literal["channel"]
@@ -168,7 +183,8 @@ class PromptOriginCoordinator(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["coordinator"]]
     def __init__(self, *, kind: Literal["coordinator"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginCoordinatorDict]) -> PromptOriginCoordinator: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginCoordinatorDict]) -> PromptOriginCoordinator:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginCoordinatorDict(TypedDict, total=False, closed=True):
     kind: Literal["coordinator"]
@@ -177,7 +193,8 @@ class PromptOriginObserver(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["observer"]]
     def __init__(self, *, kind: Literal["observer"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginObserverDict]) -> PromptOriginObserver: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginObserverDict]) -> PromptOriginObserver:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginObserverDict(TypedDict, total=False, closed=True):
     kind: Literal["observer"]
@@ -186,7 +203,8 @@ class PromptOriginObserverActivity(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["observer-activity"]]
     def __init__(self, *, kind: Literal["observer-activity"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginObserverActivityDict]) -> PromptOriginObserverActivity: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginObserverActivityDict]) -> PromptOriginObserverActivity:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginObserverActivityDict(TypedDict, total=False, closed=True):
     kind: Literal["observer-activity"]
@@ -195,7 +213,8 @@ class PromptOriginAutoContinuation(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["auto-continuation"]]
     def __init__(self, *, kind: Literal["auto-continuation"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginAutoContinuationDict]) -> PromptOriginAutoContinuation: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginAutoContinuationDict]) -> PromptOriginAutoContinuation:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginAutoContinuationDict(TypedDict, total=False, closed=True):
     kind: Literal["auto-continuation"]
@@ -204,7 +223,8 @@ class PromptOriginUnclassified(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["unclassified"]]
     def __init__(self, *, kind: Literal["unclassified"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginUnclassifiedDict]) -> PromptOriginUnclassified: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginUnclassifiedDict]) -> PromptOriginUnclassified:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginUnclassifiedDict(TypedDict, total=False, closed=True):
     kind: Literal["unclassified"]
@@ -213,7 +233,8 @@ class PromptOriginSlackPing(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["slack-ping"]]
     def __init__(self, *, kind: Literal["slack-ping"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginSlackPingDict]) -> PromptOriginSlackPing: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginSlackPingDict]) -> PromptOriginSlackPing:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginSlackPingDict(TypedDict, total=False, closed=True):
     kind: Literal["slack-ping"]
@@ -224,7 +245,8 @@ class PromptOriginPlugin(_b.Record):
     name: Final[str]
     asUser: Final[Literal[True] | None]
     def __init__(self, *, kind: Literal["plugin"] = ..., name: str, asUser: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPluginDict]) -> PromptOriginPlugin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPluginDict]) -> PromptOriginPlugin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptOriginPluginDict(TypedDict, total=False, closed=True):
     kind: Literal["plugin"]
@@ -237,7 +259,8 @@ class CommandPresentation(_b.Record):
     columns: Final[int]
     isColorless: Final[Literal[True] | None]
     def __init__(self, *, isFullscreen: bool, columns: float, isColorless: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandPresentationDict]) -> CommandPresentation: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandPresentationDict]) -> CommandPresentation:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CommandPresentationDict(TypedDict, total=False, closed=True):
     isFullscreen: bool
@@ -249,7 +272,8 @@ class PluginOrigin(_b.Record):
     kind: Final[Literal["plugin"]]
     name: Final[str]
     def __init__(self, *, kind: Literal["plugin"] = ..., name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginOriginDict]) -> PluginOrigin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginOriginDict]) -> PluginOrigin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginOriginDict(TypedDict, total=False, closed=True):
     kind: Literal["plugin"]
@@ -259,7 +283,8 @@ class HttpBody(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     base64: Final[str]
     def __init__(self, *, base64: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpBodyDict]) -> HttpBody: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpBodyDict]) -> HttpBody:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class HttpBodyDict(TypedDict, total=False, closed=True):
     base64: str
@@ -269,7 +294,8 @@ class HttpCompress(_b.Record):
     encoding: Final[Literal["gzip", "deflate", "br", "zstd"]]
     level: Final[float | None]
     def __init__(self, *, encoding: Literal["gzip", "deflate", "br", "zstd"], level: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpCompressDict]) -> HttpCompress: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpCompressDict]) -> HttpCompress:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class HttpCompressDict(TypedDict, total=False, closed=True):
     encoding: Literal["gzip", "deflate", "br", "zstd"]
@@ -286,7 +312,8 @@ class HttpInit(_b.Record):
     timeoutMs: Final[float | None]
     redirect: Final[Literal["manual", "follow"] | None]
     def __init__(self, *, method: str | None = ..., headers: Mapping[str, str] | None = ..., body: str | HttpBody | HttpBodyDict | None = ..., compress: Literal["gzip", "deflate", "br", "zstd"] | HttpCompress | HttpCompressDict | bool | None = ..., auth: str | None = ..., socketPath: str | None = ..., timeoutMs: float | None = ..., redirect: Literal["manual", "follow"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpInitDict]) -> HttpInit: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpInitDict]) -> HttpInit:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class HttpInitDict(TypedDict, total=False, closed=True):
     method: str | None
@@ -302,7 +329,8 @@ class ClassifyOptions(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     model: Final[str | None]
     def __init__(self, *, model: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassifyOptionsDict]) -> ClassifyOptions: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassifyOptionsDict]) -> ClassifyOptions:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ClassifyOptionsDict(TypedDict, total=False, closed=True):
     model: str | None
@@ -312,7 +340,8 @@ class ModelTextBlock(_b.Record):
     text: Final[str]
     cache: Final[Literal[True] | None]
     def __init__(self, *, text: str, cache: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelTextBlockDict]) -> ModelTextBlock: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelTextBlockDict]) -> ModelTextBlock:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ModelTextBlockDict(TypedDict, total=False, closed=True):
     text: str
@@ -323,14 +352,16 @@ class ApiContentBlock(_b.Record):
     type: Final[str]
     def __getattr__(self, name: str, /) -> object: ...
     def __init__(self, *, type: str, **__others: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: str = ..., **__others: object) -> ApiContentBlock: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: str = ..., **__others: object) -> ApiContentBlock:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ApiMessage(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     role: Final[Literal["user", "assistant"]]
     content: Final[tuple[ApiContentBlock, ...]]
     def __init__(self, *, role: Literal["user", "assistant"], content: Sequence[ApiContentBlock | _b.Fields]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiMessageDict]) -> ApiMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiMessageDict]) -> ApiMessage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ApiMessageDict(TypedDict, total=False, closed=True):
     role: Literal["user", "assistant"]
@@ -342,7 +373,8 @@ class ModelTool(_b.Record):
     description: Final[str]
     inputSchema: Final[Mapping[str, object]]
     def __init__(self, *, name: str, description: str, inputSchema: Mapping[str, object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelToolDict]) -> ModelTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelToolDict]) -> ModelTool:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ModelToolDict(TypedDict, total=False, closed=True):
     name: str
@@ -354,7 +386,8 @@ class ModelCompleteInputFrom(_b.Record):
     agentId: Final[str | None]
     upTo: Final[str | None]
     def __init__(self, *, agentId: str | None = ..., upTo: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteInputFromDict]) -> ModelCompleteInputFrom: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteInputFromDict]) -> ModelCompleteInputFrom:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ModelCompleteInputFromDict(TypedDict, total=False, closed=True):
     agentId: str | None
@@ -365,7 +398,8 @@ class PluginRegisterUsesEnv(_b.Record):
     reads: Final[tuple[str, ...]]
     writes: Final[tuple[str, ...]]
     def __init__(self, *, reads: _b.Texts, writes: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesEnvDict]) -> PluginRegisterUsesEnv: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesEnvDict]) -> PluginRegisterUsesEnv:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginRegisterUsesEnvDict(TypedDict, total=False, closed=True):
     reads: _b.Texts
@@ -376,7 +410,8 @@ class PluginRegisterUsesStateReadsItem(_b.Record):
     plugin: Final[str]
     key: Final[str]
     def __init__(self, *, plugin: str, key: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesStateReadsItemDict]) -> PluginRegisterUsesStateReadsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesStateReadsItemDict]) -> PluginRegisterUsesStateReadsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginRegisterUsesStateReadsItemDict(TypedDict, total=False, closed=True):
     plugin: str
@@ -388,7 +423,8 @@ class PluginRegisterUsesState(_b.Record):
     writes: Final[tuple[PluginRegisterUsesStateReadsItem, ...]]
     kept: Final[tuple[PluginRegisterUsesStateReadsItem, ...] | None]
     def __init__(self, *, reads: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict], writes: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict], kept: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesStateDict]) -> PluginRegisterUsesState: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesStateDict]) -> PluginRegisterUsesState:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginRegisterUsesStateDict(TypedDict, total=False, closed=True):
     reads: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict]
@@ -400,7 +436,8 @@ class PluginRegisterUsesHosts(_b.Record):
     named: Final[tuple[str, ...]]
     unread: Final[tuple[str, ...]]
     def __init__(self, *, named: _b.Texts, unread: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesHostsDict]) -> PluginRegisterUsesHosts: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesHostsDict]) -> PluginRegisterUsesHosts:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginRegisterUsesHostsDict(TypedDict, total=False, closed=True):
     named: _b.Texts
@@ -413,7 +450,8 @@ class PluginRegisterUsesRegisters(_b.Record):
     agent: Final[tuple[str, ...]]
     unread: Final[tuple[str, ...]]
     def __init__(self, *, command: _b.Texts, tool: _b.Texts, agent: _b.Texts, unread: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesRegistersDict]) -> PluginRegisterUsesRegisters: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesRegistersDict]) -> PluginRegisterUsesRegisters:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginRegisterUsesRegistersDict(TypedDict, total=False, closed=True):
     command: _b.Texts
@@ -430,7 +468,8 @@ class PluginRegisterUses(_b.Record):
     hosts: Final[PluginRegisterUsesHosts | None]
     registers: Final[PluginRegisterUsesRegisters | None]
     def __init__(self, *, events: _b.Texts, calls: _b.Texts, env: PluginRegisterUsesEnv | PluginRegisterUsesEnvDict | None = ..., state: PluginRegisterUsesState | PluginRegisterUsesStateDict | None = ..., hosts: PluginRegisterUsesHosts | PluginRegisterUsesHostsDict | None = ..., registers: PluginRegisterUsesRegisters | PluginRegisterUsesRegistersDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesDict]) -> PluginRegisterUses: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesDict]) -> PluginRegisterUses:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginRegisterUsesDict(TypedDict, total=False, closed=True):
     events: _b.Texts
@@ -444,7 +483,8 @@ class PluginProvidesModulesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     def __init__(self, *, path: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesModulesItemDict]) -> PluginProvidesModulesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesModulesItemDict]) -> PluginProvidesModulesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginProvidesModulesItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -457,7 +497,8 @@ class PluginHookEntryCommand(_b.Record):
     command: Final[str]
     args: Final[tuple[str, ...] | None]
     def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["command"] = ..., command: str, args: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryCommandDict]) -> PluginHookEntryCommand: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryCommandDict]) -> PluginHookEntryCommand:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHookEntryCommandDict(TypedDict, total=False, closed=True):
     event: str
@@ -473,7 +514,8 @@ class PluginHookEntryHttp(_b.Record):
     type: Final[Literal["http"]]
     url: Final[str]
     def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["http"] = ..., url: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryHttpDict]) -> PluginHookEntryHttp: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryHttpDict]) -> PluginHookEntryHttp:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHookEntryHttpDict(TypedDict, total=False, closed=True):
     event: str
@@ -488,7 +530,8 @@ class PluginHookEntryPrompt(_b.Record):
     type: Final[Literal["prompt", "agent"]]
     prompt: Final[str]
     def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["prompt", "agent"], prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryPromptDict]) -> PluginHookEntryPrompt: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryPromptDict]) -> PluginHookEntryPrompt:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHookEntryPromptDict(TypedDict, total=False, closed=True):
     event: str
@@ -504,7 +547,8 @@ class PluginHookEntryMcpTool(_b.Record):
     server: Final[str]
     tool: Final[str]
     def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["mcp_tool"] = ..., server: str, tool: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryMcpToolDict]) -> PluginHookEntryMcpTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryMcpToolDict]) -> PluginHookEntryMcpTool:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHookEntryMcpToolDict(TypedDict, total=False, closed=True):
     event: str
@@ -520,7 +564,8 @@ class PluginProvidesMcpServersItem(_b.Record):
     target: Final[str]
     args: Final[tuple[str, ...] | None]
     def __init__(self, *, name: str, type: Literal["http", "ws", "stdio", "sse", "mcpb"], target: str, args: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesMcpServersItemDict]) -> PluginProvidesMcpServersItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesMcpServersItemDict]) -> PluginProvidesMcpServersItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginProvidesMcpServersItemDict(TypedDict, total=False, closed=True):
     name: str
@@ -534,7 +579,8 @@ class PluginProvidesLspServersItem(_b.Record):
     command: Final[str]
     args: Final[tuple[str, ...] | None]
     def __init__(self, *, name: str, command: str, args: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesLspServersItemDict]) -> PluginProvidesLspServersItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesLspServersItemDict]) -> PluginProvidesLspServersItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginProvidesLspServersItemDict(TypedDict, total=False, closed=True):
     name: str
@@ -546,7 +592,8 @@ class PluginProvidesMonitorsItem(_b.Record):
     name: Final[str]
     command: Final[str]
     def __init__(self, *, name: str, command: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesMonitorsItemDict]) -> PluginProvidesMonitorsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesMonitorsItemDict]) -> PluginProvidesMonitorsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginProvidesMonitorsItemDict(TypedDict, total=False, closed=True):
     name: str
@@ -567,7 +614,8 @@ class PluginProvides(_b.Record):
     workflows: Final[tuple[str, ...]]
     bin: Final[tuple[str, ...]]
     def __init__(self, *, modules: Sequence[PluginProvidesModulesItem | PluginProvidesModulesItemDict], hooks: Sequence[PluginHookEntryCommand | PluginHookEntryCommandDict | PluginHookEntryHttp | PluginHookEntryHttpDict | PluginHookEntryPrompt | PluginHookEntryPromptDict | PluginHookEntryMcpTool | PluginHookEntryMcpToolDict], mcpServers: Sequence[PluginProvidesMcpServersItem | PluginProvidesMcpServersItemDict], lspServers: Sequence[PluginProvidesLspServersItem | PluginProvidesLspServersItemDict], monitors: Sequence[PluginProvidesMonitorsItem | PluginProvidesMonitorsItemDict], skills: _b.Texts, commands: _b.Texts, agents: _b.Texts, outputStyles: _b.Texts, themes: _b.Texts, workflows: _b.Texts, bin: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesDict]) -> PluginProvides: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesDict]) -> PluginProvides:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginProvidesDict(TypedDict, total=False, closed=True):
     modules: Sequence[PluginProvidesModulesItem | PluginProvidesModulesItemDict]
@@ -588,7 +636,8 @@ class PluginHostSourceMcp(_b.Record):
     type: Final[Literal["mcp"]]
     name: Final[str]
     def __init__(self, *, type: Literal["mcp"] = ..., name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceMcpDict]) -> PluginHostSourceMcp: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceMcpDict]) -> PluginHostSourceMcp:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHostSourceMcpDict(TypedDict, total=False, closed=True):
     type: Literal["mcp"]
@@ -600,7 +649,8 @@ class PluginHostSourceHook(_b.Record):
     event: Final[str]
     matcher: Final[str | None]
     def __init__(self, *, type: Literal["hook"] = ..., event: str, matcher: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceHookDict]) -> PluginHostSourceHook: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceHookDict]) -> PluginHostSourceHook:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHostSourceHookDict(TypedDict, total=False, closed=True):
     type: Literal["hook"]
@@ -612,7 +662,8 @@ class PluginHostSourceModule(_b.Record):
     type: Final[Literal["module"]]
     path: Final[str]
     def __init__(self, *, type: Literal["module"] = ..., path: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceModuleDict]) -> PluginHostSourceModule: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceModuleDict]) -> PluginHostSourceModule:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHostSourceModuleDict(TypedDict, total=False, closed=True):
     type: Literal["module"]
@@ -623,7 +674,8 @@ class PluginHostSourceDeclared(_b.Record):
     type: Final[Literal["declared"]]
     server: Final[str | None]
     def __init__(self, *, type: Literal["declared"] = ..., server: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceDeclaredDict]) -> PluginHostSourceDeclared: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceDeclaredDict]) -> PluginHostSourceDeclared:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHostSourceDeclaredDict(TypedDict, total=False, closed=True):
     type: Literal["declared"]
@@ -634,7 +686,8 @@ class PluginHostsNamedItem(_b.Record):
     host: Final[str]
     sources: Final[tuple[PluginHostSourceMcp | PluginHostSourceHook | PluginHostSourceModule | PluginHostSourceDeclared, ...]]
     def __init__(self, *, host: str, sources: Sequence[PluginHostSourceMcp | PluginHostSourceMcpDict | PluginHostSourceHook | PluginHostSourceHookDict | PluginHostSourceModule | PluginHostSourceModuleDict | PluginHostSourceDeclared | PluginHostSourceDeclaredDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsNamedItemDict]) -> PluginHostsNamedItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsNamedItemDict]) -> PluginHostsNamedItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHostsNamedItemDict(TypedDict, total=False, closed=True):
     host: str
@@ -646,7 +699,8 @@ class PluginHostsUnreadItem(_b.Record):
     name: Final[str | None]
     reason: Final[Literal["process", "url", "unlisted"]]
     def __init__(self, *, kind: Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"], name: str | None = ..., reason: Literal["process", "url", "unlisted"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsUnreadItemDict]) -> PluginHostsUnreadItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsUnreadItemDict]) -> PluginHostsUnreadItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHostsUnreadItemDict(TypedDict, total=False, closed=True):
     kind: Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]
@@ -658,7 +712,8 @@ class PluginHostsDeclared(_b.Record):
     plugin: Final[bool]
     servers: Final[tuple[str, ...]]
     def __init__(self, *, plugin: bool, servers: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsDeclaredDict]) -> PluginHostsDeclared: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsDeclaredDict]) -> PluginHostsDeclared:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHostsDeclaredDict(TypedDict, total=False, closed=True):
     plugin: bool
@@ -670,7 +725,8 @@ class PluginHosts(_b.Record):
     unread: Final[tuple[PluginHostsUnreadItem, ...]]
     declared: Final[PluginHostsDeclared | None]
     def __init__(self, *, named: Sequence[PluginHostsNamedItem | PluginHostsNamedItemDict], unread: Sequence[PluginHostsUnreadItem | PluginHostsUnreadItemDict], declared: PluginHostsDeclared | PluginHostsDeclaredDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsDict]) -> PluginHosts: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsDict]) -> PluginHosts:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginHostsDict(TypedDict, total=False, closed=True):
     named: Sequence[PluginHostsNamedItem | PluginHostsNamedItemDict]
@@ -684,7 +740,8 @@ class ChildSubject(_b.Record):
     sandbox: Final[Literal[True] | None]
     pid: Final[int | None]
     def __init__(self, *, argv: _b.Texts, cwd: str, sandbox: Literal[True] | None = ..., pid: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildSubjectDict]) -> ChildSubject: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildSubjectDict]) -> ChildSubject:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ChildSubjectDict(TypedDict, total=False, closed=True):
     argv: _b.Texts
@@ -701,7 +758,8 @@ class ProcessRunInit(_b.Record):
     terminal: Final[Literal[True] | None]
     sandbox: Final[Literal[True] | None]
     def __init__(self, *, cwd: str | None = ..., env: Mapping[str, str] | None = ..., stdin: str | None = ..., timeoutMs: float | None = ..., terminal: Literal[True] | None = ..., sandbox: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessRunInitDict]) -> ProcessRunInit: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessRunInitDict]) -> ProcessRunInit:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProcessRunInitDict(TypedDict, total=False, closed=True):
     cwd: str | None
@@ -715,7 +773,8 @@ class EngineOrigin(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["engine"]]
     def __init__(self, *, kind: Literal["engine"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineOriginDict]) -> EngineOrigin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineOriginDict]) -> EngineOrigin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineOriginDict(TypedDict, total=False, closed=True):
     kind: Literal["engine"]
@@ -725,7 +784,8 @@ class PromptAttachmentOriginHook(_b.Record):
     kind: Final[Literal["hook"]]
     event: Final[str]
     def __init__(self, *, kind: Literal["hook"] = ..., event: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAttachmentOriginHookDict]) -> PromptAttachmentOriginHook: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAttachmentOriginHookDict]) -> PromptAttachmentOriginHook:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptAttachmentOriginHookDict(TypedDict, total=False, closed=True):
     kind: Literal["hook"]
@@ -736,7 +796,8 @@ class PromptAttachmentOriginPlugin(_b.Record):
     kind: Final[Literal["plugin"]]
     event: Final[str]
     def __init__(self, *, kind: Literal["plugin"] = ..., event: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAttachmentOriginPluginDict]) -> PromptAttachmentOriginPlugin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAttachmentOriginPluginDict]) -> PromptAttachmentOriginPlugin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptAttachmentOriginPluginDict(TypedDict, total=False, closed=True):
     kind: Literal["plugin"]
@@ -748,7 +809,8 @@ class PlanModeDetail(_b.Record):
     planFilePath: Final[str]
     hasPlan: Final[bool]
     def __init__(self, *, reminder: Literal["full", "sparse"], planFilePath: str, hasPlan: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeDetailDict]) -> PlanModeDetail: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeDetailDict]) -> PlanModeDetail:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PlanModeDetailDict(TypedDict, total=False, closed=True):
     reminder: Literal["full", "sparse"]
@@ -759,7 +821,8 @@ class PlanModeReentryDetail(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     planFilePath: Final[str]
     def __init__(self, *, planFilePath: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeReentryDetailDict]) -> PlanModeReentryDetail: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeReentryDetailDict]) -> PlanModeReentryDetail:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PlanModeReentryDetailDict(TypedDict, total=False, closed=True):
     planFilePath: str
@@ -769,7 +832,8 @@ class PlanModeExitDetail(_b.Record):
     planFilePath: Final[str]
     hasPlan: Final[bool]
     def __init__(self, *, planFilePath: str, hasPlan: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeExitDetailDict]) -> PlanModeExitDetail: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeExitDetailDict]) -> PlanModeExitDetail:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PlanModeExitDetailDict(TypedDict, total=False, closed=True):
     planFilePath: str
@@ -779,7 +843,8 @@ class PromptChangeOriginHistory(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["history"]]
     def __init__(self, *, kind: Literal["history"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginHistoryDict]) -> PromptChangeOriginHistory: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginHistoryDict]) -> PromptChangeOriginHistory:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptChangeOriginHistoryDict(TypedDict, total=False, closed=True):
     kind: Literal["history"]
@@ -788,7 +853,8 @@ class PromptChangeOriginClear(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["clear"]]
     def __init__(self, *, kind: Literal["clear"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginClearDict]) -> PromptChangeOriginClear: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginClearDict]) -> PromptChangeOriginClear:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptChangeOriginClearDict(TypedDict, total=False, closed=True):
     kind: Literal["clear"]
@@ -797,7 +863,8 @@ class PromptChangeOriginUndo(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["undo"]]
     def __init__(self, *, kind: Literal["undo"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginUndoDict]) -> PromptChangeOriginUndo: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginUndoDict]) -> PromptChangeOriginUndo:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptChangeOriginUndoDict(TypedDict, total=False, closed=True):
     kind: Literal["undo"]
@@ -806,7 +873,8 @@ class PromptChangeOriginApp(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["app"]]
     def __init__(self, *, kind: Literal["app"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginAppDict]) -> PromptChangeOriginApp: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginAppDict]) -> PromptChangeOriginApp:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptChangeOriginAppDict(TypedDict, total=False, closed=True):
     kind: Literal["app"]
@@ -816,7 +884,8 @@ class PromptComposeInputOutputStyle(_b.Record):
     name: Final[str]
     isKeepingCodingInstructions: Final[bool]
     def __init__(self, *, name: str, isKeepingCodingInstructions: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeInputOutputStyleDict]) -> PromptComposeInputOutputStyle: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeInputOutputStyleDict]) -> PromptComposeInputOutputStyle:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptComposeInputOutputStyleDict(TypedDict, total=False, closed=True):
     name: str
@@ -827,7 +896,8 @@ class PromptContextBlock(_b.Record):
     name: Final[str]
     text: Final[str]
     def __init__(self, *, name: str, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptContextBlockDict]) -> PromptContextBlock: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptContextBlockDict]) -> PromptContextBlock:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptContextBlockDict(TypedDict, total=False, closed=True):
     name: str
@@ -841,7 +911,8 @@ class InstructionFile(_b.Record):
     parent: Final[str | None]
     isUnverified: Final[Literal[True] | None]
     def __init__(self, *, path: str, kind: Literal["user", "project", "local", "managed", "memory"], content: str, parent: str | None = ..., isUnverified: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[InstructionFileDict]) -> InstructionFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[InstructionFileDict]) -> InstructionFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class InstructionFileDict(TypedDict, total=False, closed=True):
     path: str
@@ -854,7 +925,8 @@ class PromptEditOrigin(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["composer"]]
     def __init__(self, *, kind: Literal["composer"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptEditOriginDict]) -> PromptEditOrigin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptEditOriginDict]) -> PromptEditOrigin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptEditOriginDict(TypedDict, total=False, closed=True):
     kind: Literal["composer"]
@@ -866,7 +938,8 @@ class ClientKeyEvent(_b.Record):
     shift: Final[Literal[True] | None]
     meta: Final[Literal[True] | None]
     def __init__(self, *, key: str, ctrl: Literal[True] | None = ..., shift: Literal[True] | None = ..., meta: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClientKeyEventDict]) -> ClientKeyEvent: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClientKeyEventDict]) -> ClientKeyEvent:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ClientKeyEventDict(TypedDict, total=False, closed=True):
     key: str
@@ -887,7 +960,8 @@ class PromptDecoration(_b.Record):
     underline: Final[bool | None]
     strikethrough: Final[bool | None]
     def __init__(self, *, start: float, end: float, bold: bool | None = ..., virtualText: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptDecorationDict]) -> PromptDecoration: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptDecorationDict]) -> PromptDecoration:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptDecorationDict(TypedDict, total=False, closed=True):
     start: float
@@ -906,7 +980,8 @@ class PromptSubmitCommand(_b.Record):
     name: Final[str]
     args: Final[str]
     def __init__(self, *, name: str, args: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitCommandDict]) -> PromptSubmitCommand: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitCommandDict]) -> PromptSubmitCommand:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptSubmitCommandDict(TypedDict, total=False, closed=True):
     name: str
@@ -919,7 +994,8 @@ class PromptSubmitAttachment(_b.Record):
     filename: Final[str | None]
     id: Final[str | None]
     def __init__(self, *, type: Literal["audio", "image", "document"], mediaType: str | None = ..., filename: str | None = ..., id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitAttachmentDict]) -> PromptSubmitAttachment: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitAttachmentDict]) -> PromptSubmitAttachment:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptSubmitAttachmentDict(TypedDict, total=False, closed=True):
     type: Literal["audio", "image", "document"]
@@ -931,7 +1007,8 @@ class PromptSuggestOriginSuggestion(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["suggestion"]]
     def __init__(self, *, kind: Literal["suggestion"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSuggestOriginSuggestionDict]) -> PromptSuggestOriginSuggestion: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSuggestOriginSuggestionDict]) -> PromptSuggestOriginSuggestion:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptSuggestOriginSuggestionDict(TypedDict, total=False, closed=True):
     kind: Literal["suggestion"]
@@ -945,7 +1022,8 @@ class SessionAppendMessage(_b.Record):
     content: Final[tuple[ApiContentBlock, ...]]
     data: Final[object]
     def __init__(self, *, type: Literal["attachment", "user", "system", "assistant"], name: str | None = ..., role: Literal["user", "assistant"] | None = ..., isMeta: Literal[True] | None = ..., content: Sequence[ApiContentBlock | _b.Fields], data: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendMessageDict]) -> SessionAppendMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendMessageDict]) -> SessionAppendMessage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionAppendMessageDict(TypedDict, total=False, closed=True):
     type: Literal["attachment", "user", "system", "assistant"]
@@ -960,7 +1038,8 @@ class SessionAppendOriginModel(_b.Record):
     kind: Final[Literal["model"]]
     model: Final[str]
     def __init__(self, *, kind: Literal["model"] = ..., model: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendOriginModelDict]) -> SessionAppendOriginModel: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendOriginModelDict]) -> SessionAppendOriginModel:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionAppendOriginModelDict(TypedDict, total=False, closed=True):
     kind: Literal["model"]
@@ -971,7 +1050,8 @@ class SessionAppendOriginTool(_b.Record):
     kind: Final[Literal["tool"]]
     tool: Final[str]
     def __init__(self, *, kind: Literal["tool"] = ..., tool: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendOriginToolDict]) -> SessionAppendOriginTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendOriginToolDict]) -> SessionAppendOriginTool:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionAppendOriginToolDict(TypedDict, total=False, closed=True):
     kind: Literal["tool"]
@@ -983,7 +1063,8 @@ class RenderViewport(_b.Record):
     rows: Final[int]
     isFullscreen: Final[bool | None]
     def __init__(self, *, columns: float, rows: float, isFullscreen: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderViewportDict]) -> RenderViewport: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderViewportDict]) -> RenderViewport:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderViewportDict(TypedDict, total=False, closed=True):
     columns: float
@@ -1002,7 +1083,8 @@ class ToolUseSummary(_b.Record):
     durationMs: Final[float | None]
     meta: Final[Mapping[str, object] | None]
     def __init__(self, *, tool_use_id: str, tool: str, input: Mapping[str, object], result: object = ..., text: str | None = ..., isError: Literal[True] | None = ..., agentId: str | None = ..., durationMs: float | None = ..., meta: Mapping[str, object] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolUseSummaryDict]) -> ToolUseSummary: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolUseSummaryDict]) -> ToolUseSummary:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolUseSummaryDict(TypedDict, total=False, closed=True):
     tool_use_id: str
@@ -1023,7 +1105,8 @@ class ToolResultSummary(_b.Record):
     result: Final[object]
     meta: Final[Mapping[str, object] | None]
     def __init__(self, *, tool_use_id: str, text: str, isError: bool, result: object = ..., meta: Mapping[str, object] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolResultSummaryDict]) -> ToolResultSummary: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolResultSummaryDict]) -> ToolResultSummary:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolResultSummaryDict(TypedDict, total=False, closed=True):
     tool_use_id: str
@@ -1043,7 +1126,8 @@ class SessionMessage(_b.Record):
     data: Final[object]
     handle: Final[str | None]
     def __init__(self, *, role: Literal["user", "assistant"], text: str, toolUses: Sequence[ToolUseSummary | ToolUseSummaryDict], toolResults: Sequence[ToolResultSummary | ToolResultSummaryDict] | None = ..., uuid: str | None = ..., name: str | None = ..., data: object = ..., handle: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMessageDict]) -> SessionMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMessageDict]) -> SessionMessage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionMessageDict(TypedDict, total=False, closed=True):
     role: Literal["user", "assistant"]
@@ -1059,7 +1143,8 @@ class SessionResume(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     def __init__(self, *, id: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionResumeDict]) -> SessionResume: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionResumeDict]) -> SessionResume:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionResumeDict(TypedDict, total=False, closed=True):
     id: str
@@ -1073,7 +1158,8 @@ class ContextCategory(_b.Record):
     isDeferred: Final[bool]
     kind: Final[Literal["used", "free", "buffer", "deferred"]]
     def __init__(self, *, id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None = ..., name: str, tokens: float, color: str, isDeferred: bool, kind: Literal["used", "free", "buffer", "deferred"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextCategoryDict]) -> ContextCategory: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextCategoryDict]) -> ContextCategory:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextCategoryDict(TypedDict, total=False, closed=True):
     id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None
@@ -1092,7 +1178,8 @@ class ContextGridSquare(_b.Record):
     percentage: Final[float]
     squareFullness: Final[float]
     def __init__(self, *, color: str, isFilled: bool, categoryName: str, tokens: float, percentage: float, squareFullness: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextGridSquareDict]) -> ContextGridSquare: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextGridSquareDict]) -> ContextGridSquare:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextGridSquareDict(TypedDict, total=False, closed=True):
     color: str
@@ -1108,7 +1195,8 @@ class ContextMemoryFile(_b.Record):
     type: Final[str]
     tokens: Final[int]
     def __init__(self, *, path: str, type: str, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMemoryFileDict]) -> ContextMemoryFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMemoryFileDict]) -> ContextMemoryFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextMemoryFileDict(TypedDict, total=False, closed=True):
     path: str
@@ -1122,7 +1210,8 @@ class ContextMcpTool(_b.Record):
     tokens: Final[int]
     isLoaded: Final[bool]
     def __init__(self, *, name: str, serverName: str, tokens: float, isLoaded: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMcpToolDict]) -> ContextMcpTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMcpToolDict]) -> ContextMcpTool:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextMcpToolDict(TypedDict, total=False, closed=True):
     name: str
@@ -1136,7 +1225,8 @@ class ContextAgent(_b.Record):
     source: Final[str]
     tokens: Final[int]
     def __init__(self, *, agentType: str, source: str, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextAgentDict]) -> ContextAgent: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextAgentDict]) -> ContextAgent:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextAgentDict(TypedDict, total=False, closed=True):
     agentType: str
@@ -1149,7 +1239,8 @@ class ContextSlashCommands(_b.Record):
     includedCommands: Final[int]
     tokens: Final[int]
     def __init__(self, *, totalCommands: float, includedCommands: float, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSlashCommandsDict]) -> ContextSlashCommands: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSlashCommandsDict]) -> ContextSlashCommands:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextSlashCommandsDict(TypedDict, total=False, closed=True):
     totalCommands: float
@@ -1163,7 +1254,8 @@ class ContextSkill(_b.Record):
     pluginName: Final[str | None]
     tokens: Final[int]
     def __init__(self, *, name: str, source: str, pluginName: str | None = ..., tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSkillDict]) -> ContextSkill: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSkillDict]) -> ContextSkill:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextSkillDict(TypedDict, total=False, closed=True):
     name: str
@@ -1178,7 +1270,8 @@ class ContextSkills(_b.Record):
     tokens: Final[int]
     skillFrontmatter: Final[tuple[ContextSkill, ...]]
     def __init__(self, *, totalSkills: float, includedSkills: float, tokens: float, skillFrontmatter: Sequence[ContextSkill | ContextSkillDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSkillsDict]) -> ContextSkills: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSkillsDict]) -> ContextSkills:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextSkillsDict(TypedDict, total=False, closed=True):
     totalSkills: float
@@ -1193,7 +1286,8 @@ class ModelUsage(_b.Record):
     cache_read_input_tokens: Final[int]
     cache_creation_input_tokens: Final[int]
     def __init__(self, *, input_tokens: float, output_tokens: float, cache_read_input_tokens: float, cache_creation_input_tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelUsageDict]) -> ModelUsage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelUsageDict]) -> ModelUsage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ModelUsageDict(TypedDict, total=False, closed=True):
     input_tokens: float
@@ -1206,7 +1300,8 @@ class ContextNamedTokens(_b.Record):
     name: Final[str]
     tokens: Final[int]
     def __init__(self, *, name: str, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextNamedTokensDict]) -> ContextNamedTokens: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextNamedTokensDict]) -> ContextNamedTokens:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextNamedTokensDict(TypedDict, total=False, closed=True):
     name: str
@@ -1218,7 +1313,8 @@ class ContextDeferredTool(_b.Record):
     tokens: Final[int]
     isLoaded: Final[bool]
     def __init__(self, *, name: str, tokens: float, isLoaded: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextDeferredToolDict]) -> ContextDeferredTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextDeferredToolDict]) -> ContextDeferredTool:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextDeferredToolDict(TypedDict, total=False, closed=True):
     name: str
@@ -1231,7 +1327,8 @@ class ContextToolCalls(_b.Record):
     callTokens: Final[int]
     resultTokens: Final[int]
     def __init__(self, *, name: str, callTokens: float, resultTokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextToolCallsDict]) -> ContextToolCalls: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextToolCallsDict]) -> ContextToolCalls:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextToolCallsDict(TypedDict, total=False, closed=True):
     name: str
@@ -1250,7 +1347,8 @@ class ContextMessageBreakdown(_b.Record):
     toolCallsByType: Final[tuple[ContextToolCalls, ...]]
     attachmentsByType: Final[tuple[ContextNamedTokens, ...]]
     def __init__(self, *, toolCallTokens: float, toolResultTokens: float, attachmentTokens: float, assistantMessageTokens: float, userMessageTokens: float, redirectedContextTokens: float, unattributedTokens: float, toolCallsByType: Sequence[ContextToolCalls | ContextToolCallsDict], attachmentsByType: Sequence[ContextNamedTokens | ContextNamedTokensDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMessageBreakdownDict]) -> ContextMessageBreakdown: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMessageBreakdownDict]) -> ContextMessageBreakdown:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ContextMessageBreakdownDict(TypedDict, total=False, closed=True):
     toolCallTokens: float
@@ -1288,7 +1386,8 @@ class SessionContextBreakdown(_b.Record):
     modelLabel: Final[str | None]
     isPersistedOffBox: Final[bool | None]
     def __init__(self, *, categories: Sequence[ContextCategory | ContextCategoryDict], totalTokens: float, maxTokens: float, rawMaxTokens: float, autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"], percentage: float, gridRows: Sequence[Sequence[ContextGridSquare | ContextGridSquareDict]], model: str, memoryFiles: Sequence[ContextMemoryFile | ContextMemoryFileDict], mcpTools: Sequence[ContextMcpTool | ContextMcpToolDict], agents: Sequence[ContextAgent | ContextAgentDict], slashCommands: ContextSlashCommands | ContextSlashCommandsDict | None = ..., skills: ContextSkills | ContextSkillsDict | None = ..., autoCompactThreshold: float | None = ..., isAutoCompactEnabled: bool, apiUsage: ModelUsage | ModelUsageDict | None, systemTools: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None = ..., systemPromptSections: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None = ..., deferredBuiltinTools: Sequence[ContextDeferredTool | ContextDeferredToolDict] | None = ..., messageBreakdown: ContextMessageBreakdown | ContextMessageBreakdownDict | None = ..., modelLabel: str | None = ..., isPersistedOffBox: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionContextBreakdownDict]) -> SessionContextBreakdown: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionContextBreakdownDict]) -> SessionContextBreakdown:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionContextBreakdownDict(TypedDict, total=False, closed=True):
     categories: Sequence[ContextCategory | ContextCategoryDict]
@@ -1321,7 +1420,8 @@ class SessionContextUsage(_b.Record):
     percent: Final[float | None]
     breakdown: Final[SessionContextBreakdown | None]
     def __init__(self, *, tokens: float | None = ..., window: float, percent: float | None = ..., breakdown: SessionContextBreakdown | SessionContextBreakdownDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionContextUsageDict]) -> SessionContextUsage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionContextUsageDict]) -> SessionContextUsage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionContextUsageDict(TypedDict, total=False, closed=True):
     tokens: float | None
@@ -1335,7 +1435,8 @@ class SessionRateLimit(_b.Record):
     percentUsed: Final[float]
     resetsAt: Final[str | None]
     def __init__(self, *, kind: str, percentUsed: float, resetsAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionRateLimitDict]) -> SessionRateLimit: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionRateLimitDict]) -> SessionRateLimit:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionRateLimitDict(TypedDict, total=False, closed=True):
     kind: str
@@ -1347,7 +1448,8 @@ class SessionCost(_b.Record):
     usd: Final[float]
     hasUnknownPrice: Final[Literal[True] | None]
     def __init__(self, *, usd: float, hasUnknownPrice: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCostDict]) -> SessionCost: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCostDict]) -> SessionCost:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionCostDict(TypedDict, total=False, closed=True):
     usd: float
@@ -1361,7 +1463,8 @@ class SessionPromptCache(_b.Record):
     lastMissCauses: Final[tuple[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"], ...] | None]
     recacheTokens: Final[int | None]
     def __init__(self, *, isWarm: bool, expiresAt: float | None = ..., ttl: Literal["5m", "1h"], lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None = ..., recacheTokens: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionPromptCacheDict]) -> SessionPromptCache: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionPromptCacheDict]) -> SessionPromptCache:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionPromptCacheDict(TypedDict, total=False, closed=True):
     isWarm: bool
@@ -1374,7 +1477,8 @@ class SessionReceiveOriginKind(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"]]
     def __init__(self, *, kind: Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginKindDict]) -> SessionReceiveOriginKind: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginKindDict]) -> SessionReceiveOriginKind:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionReceiveOriginKindDict(TypedDict, total=False, closed=True):
     kind: Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"]
@@ -1384,7 +1488,8 @@ class SessionReceiveOriginPeer(_b.Record):
     kind: Final[Literal["peer", "coordinator"]]
     plugin: Final[str | None]
     def __init__(self, *, kind: Literal["peer", "coordinator"], plugin: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginPeerDict]) -> SessionReceiveOriginPeer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginPeerDict]) -> SessionReceiveOriginPeer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionReceiveOriginPeerDict(TypedDict, total=False, closed=True):
     kind: Literal["peer", "coordinator"]
@@ -1397,7 +1502,8 @@ class SessionReceiveOriginTeammate(_b.Record):
     teammate: Final[str]
     isVerified: Final[bool]
     def __init__(self, *, kind: Literal["peer", "coordinator"], plugin: str | None = ..., teammate: str, isVerified: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginTeammateDict]) -> SessionReceiveOriginTeammate: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginTeammateDict]) -> SessionReceiveOriginTeammate:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionReceiveOriginTeammateDict(TypedDict, total=False, closed=True):
     kind: Literal["peer", "coordinator"]
@@ -1417,7 +1523,8 @@ class SessionReceiveEvent(_b.Record):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     def __init__(self, *, source: str, kind: str, from_: str | None = ..., data: Mapping[str, object], untrustedKeys: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, source: str = ..., kind: str = ..., from_: str | None = ..., data: Mapping[str, object] = ..., untrustedKeys: _b.Texts = ...) -> SessionReceiveEvent: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, source: str = ..., kind: str = ..., from_: str | None = ..., data: Mapping[str, object] = ..., untrustedKeys: _b.Texts = ...) -> SessionReceiveEvent:
+        """A copy with these fields changed. None takes an optional one out."""
 
 SessionReceiveEventDict = TypedDict("SessionReceiveEventDict", {"source": str, "kind": str, "from": str | None, "data": Mapping[str, object], "untrustedKeys": _b.Texts}, total=False, closed=True)
 
@@ -1425,7 +1532,8 @@ class SessionSendOriginModel(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["model"]]
     def __init__(self, *, kind: Literal["model"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendOriginModelDict]) -> SessionSendOriginModel: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendOriginModelDict]) -> SessionSendOriginModel:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionSendOriginModelDict(TypedDict, total=False, closed=True):
     kind: Literal["model"]
@@ -1435,7 +1543,8 @@ class SettingsLayer(_b.Record):
     source: Final[Literal["plugin", "user", "policy", "project", "local", "flag"]]
     settings: Final[Mapping[str, object]]
     def __init__(self, *, source: Literal["plugin", "user", "policy", "project", "local", "flag"], settings: Mapping[str, object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SettingsLayerDict]) -> SettingsLayer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SettingsLayerDict]) -> SettingsLayer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SettingsLayerDict(TypedDict, total=False, closed=True):
     source: Literal["plugin", "user", "policy", "project", "local", "flag"]
@@ -1478,7 +1587,8 @@ class SkillFrontmatterList(_b.Record):
     def __getitem__(self, key: str, /) -> object: ...
     def __getattr__(self, name: str, /) -> object: ...
     def __init__(self, *, length: float, toString: Callable[..., object], toLocaleString: Callable[..., object], concat: Callable[..., object], join: Callable[..., object], slice: Callable[..., object], indexOf: Callable[..., object], lastIndexOf: Callable[..., object], every: Callable[..., object], some: Callable[..., object], forEach: Callable[..., object], map: Callable[..., object], filter: Callable[..., object], reduce: Callable[..., object], reduceRight: Callable[..., object], find: Callable[..., object], findIndex: Callable[..., object], entries: Callable[..., object], keys: Callable[..., object], values: Callable[..., object], includes: Callable[..., object], flatMap: Callable[..., object], flat: Callable[..., object], at: Callable[..., object], findLast: Callable[..., object], findLastIndex: Callable[..., object], toReversed: Callable[..., object], toSorted: Callable[..., object], toSpliced: Callable[..., object], **__others: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, length: float = ..., toString: Callable[..., object] = ..., toLocaleString: Callable[..., object] = ..., concat: Callable[..., object] = ..., join: Callable[..., object] = ..., slice: Callable[..., object] = ..., indexOf: Callable[..., object] = ..., lastIndexOf: Callable[..., object] = ..., every: Callable[..., object] = ..., some: Callable[..., object] = ..., forEach: Callable[..., object] = ..., map: Callable[..., object] = ..., filter: Callable[..., object] = ..., reduce: Callable[..., object] = ..., reduceRight: Callable[..., object] = ..., find: Callable[..., object] = ..., findIndex: Callable[..., object] = ..., entries: Callable[..., object] = ..., keys: Callable[..., object] = ..., values: Callable[..., object] = ..., includes: Callable[..., object] = ..., flatMap: Callable[..., object] = ..., flat: Callable[..., object] = ..., at: Callable[..., object] = ..., findLast: Callable[..., object] = ..., findLastIndex: Callable[..., object] = ..., toReversed: Callable[..., object] = ..., toSorted: Callable[..., object] = ..., toSpliced: Callable[..., object] = ..., **__others: object) -> SkillFrontmatterList: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, length: float = ..., toString: Callable[..., object] = ..., toLocaleString: Callable[..., object] = ..., concat: Callable[..., object] = ..., join: Callable[..., object] = ..., slice: Callable[..., object] = ..., indexOf: Callable[..., object] = ..., lastIndexOf: Callable[..., object] = ..., every: Callable[..., object] = ..., some: Callable[..., object] = ..., forEach: Callable[..., object] = ..., map: Callable[..., object] = ..., filter: Callable[..., object] = ..., reduce: Callable[..., object] = ..., reduceRight: Callable[..., object] = ..., find: Callable[..., object] = ..., findIndex: Callable[..., object] = ..., entries: Callable[..., object] = ..., keys: Callable[..., object] = ..., values: Callable[..., object] = ..., includes: Callable[..., object] = ..., flatMap: Callable[..., object] = ..., flat: Callable[..., object] = ..., at: Callable[..., object] = ..., findLast: Callable[..., object] = ..., findLastIndex: Callable[..., object] = ..., toReversed: Callable[..., object] = ..., toSorted: Callable[..., object] = ..., toSpliced: Callable[..., object] = ..., **__others: object) -> SkillFrontmatterList:
+        """A copy with these fields changed. None takes an optional one out."""
 
 SkillFrontmatterValueHeld: TypeAlias = str | float | Mapping[str, SkillFrontmatterValueHeld] | SkillFrontmatterList | bool | None
 
@@ -1487,7 +1597,8 @@ class TelemetryChoice(_b.Record):
     value: Final[str]
     of: Final[tuple[str, ...]]
     def __init__(self, *, value: str, of: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TelemetryChoiceDict]) -> TelemetryChoice: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TelemetryChoiceDict]) -> TelemetryChoice:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TelemetryChoiceDict(TypedDict, total=False, closed=True):
     value: str
@@ -1499,7 +1610,8 @@ class TelemetrySpan(_b.Record):
     spanId: Final[str]
     traceFlags: Final[float]
     def __init__(self, *, traceId: str, spanId: str, traceFlags: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TelemetrySpanDict]) -> TelemetrySpan: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TelemetrySpanDict]) -> TelemetrySpan:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TelemetrySpanDict(TypedDict, total=False, closed=True):
     traceId: str
@@ -1512,7 +1624,8 @@ class ThemeBackdropGlass(_b.Record):
     tint: Final[str | None]
     opacity: Final[float | None]
     def __init__(self, *, blur: float | None = ..., tint: str | None = ..., opacity: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeBackdropGlassDict]) -> ThemeBackdropGlass: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeBackdropGlassDict]) -> ThemeBackdropGlass:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeBackdropGlassDict(TypedDict, total=False, closed=True):
     blur: float | None
@@ -1527,7 +1640,8 @@ class ThemeScene(_b.Record):
     gradient: Final[None]
     vector: Final[None]
     def __init__(self, *, scene: str, glass: Literal[False] | ThemeBackdropGlass | ThemeBackdropGlassDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSceneDict]) -> ThemeScene: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSceneDict]) -> ThemeScene:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeSceneDict(TypedDict, total=False, closed=True):
     scene: str
@@ -1541,7 +1655,8 @@ class ThemeColorGround(_b.Record):
     scene: Final[None]
     glass: Final[None]
     def __init__(self, *, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorGroundDict]) -> ThemeColorGround: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorGroundDict]) -> ThemeColorGround:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeColorGroundDict(TypedDict, total=False, closed=True):
     color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str
@@ -1551,7 +1666,8 @@ class ThemeGradientStopsItem(_b.Record):
     at: Final[float]
     color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
     def __init__(self, *, at: float, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientStopsItemDict]) -> ThemeGradientStopsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientStopsItemDict]) -> ThemeGradientStopsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeGradientStopsItemDict(TypedDict, total=False, closed=True):
     at: float
@@ -1565,7 +1681,8 @@ class ThemeGradient(_b.Record):
     size: Final[tuple[float, *tuple[float, ...]] | None]
     repeat: Final[bool | None]
     def __init__(self, *, stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | ThemeGradientStopsItem | ThemeGradientStopsItemDict], angle: float | None = ..., shape: Literal["linear", "radial"] | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientDict]) -> ThemeGradient: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientDict]) -> ThemeGradient:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeGradientDict(TypedDict, total=False, closed=True):
     stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | ThemeGradientStopsItem | ThemeGradientStopsItemDict]
@@ -1582,7 +1699,8 @@ class ThemeGradientGround(_b.Record):
     scene: Final[None]
     glass: Final[None]
     def __init__(self, *, gradient: ThemeGradient | ThemeGradientDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientGroundDict]) -> ThemeGradientGround: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientGroundDict]) -> ThemeGradientGround:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeGradientGroundDict(TypedDict, total=False, closed=True):
     gradient: ThemeGradient | ThemeGradientDict
@@ -1593,7 +1711,8 @@ class ThemeVectorPathsItem(_b.Record):
     strokeWidth: Final[float | None]
     color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None]
     def __init__(self, *, d: str, strokeWidth: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorPathsItemDict]) -> ThemeVectorPathsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorPathsItemDict]) -> ThemeVectorPathsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeVectorPathsItemDict(TypedDict, total=False, closed=True):
     d: str
@@ -1608,7 +1727,8 @@ class ThemeVector(_b.Record):
     size: Final[tuple[float, *tuple[float, ...]] | None]
     repeat: Final[bool | None]
     def __init__(self, *, viewBox: Sequence[float] | float, paths: Sequence[str | ThemeVectorPathsItem | ThemeVectorPathsItemDict], color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorDict]) -> ThemeVector: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorDict]) -> ThemeVector:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeVectorDict(TypedDict, total=False, closed=True):
     viewBox: Sequence[float] | float
@@ -1625,7 +1745,8 @@ class ThemeVectorGround(_b.Record):
     scene: Final[None]
     glass: Final[None]
     def __init__(self, *, vector: ThemeVector | ThemeVectorDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorGroundDict]) -> ThemeVectorGround: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorGroundDict]) -> ThemeVectorGround:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeVectorGroundDict(TypedDict, total=False, closed=True):
     vector: ThemeVector | ThemeVectorDict
@@ -1635,7 +1756,8 @@ class ThemeColorsInputs(_b.Record):
     light: Final[Mapping[str, str] | None]
     dark: Final[Mapping[str, str] | None]
     def __init__(self, *, light: Mapping[str, str] | None = ..., dark: Mapping[str, str] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsInputsDict]) -> ThemeColorsInputs: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsInputsDict]) -> ThemeColorsInputs:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeColorsInputsDict(TypedDict, total=False, closed=True):
     light: Mapping[str, str] | None
@@ -1646,7 +1768,8 @@ class ThemeColorsCodeTheme(_b.Record):
     light: Final[str | None]
     dark: Final[str | None]
     def __init__(self, *, light: str | None = ..., dark: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsCodeThemeDict]) -> ThemeColorsCodeTheme: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsCodeThemeDict]) -> ThemeColorsCodeTheme:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeColorsCodeThemeDict(TypedDict, total=False, closed=True):
     light: str | None
@@ -1661,7 +1784,8 @@ class ThemeColors(_b.Record):
     codeTheme: Final[ThemeColorsCodeTheme | None]
     contrast: Final[Literal["more"] | None]
     def __init__(self, *, v: Literal[1] = ..., id: str | None = ..., label: str, inputs: ThemeColorsInputs | ThemeColorsInputsDict, codeTheme: ThemeColorsCodeTheme | ThemeColorsCodeThemeDict | None = ..., contrast: Literal["more"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsDict]) -> ThemeColors: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsDict]) -> ThemeColors:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeColorsDict(TypedDict, total=False, closed=True):
     v: Literal[1]
@@ -1677,7 +1801,8 @@ class ThemeToneDroneFilter(_b.Record):
     hz: Final[float]
     to: Final[float | None]
     def __init__(self, *, type: Literal["lowpass", "highpass", "bandpass"], hz: float, to: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneFilterDict]) -> ThemeToneDroneFilter: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneFilterDict]) -> ThemeToneDroneFilter:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeToneDroneFilterDict(TypedDict, total=False, closed=True):
     type: Literal["lowpass", "highpass", "bandpass"]
@@ -1689,7 +1814,8 @@ class ThemeToneDroneTremolo(_b.Record):
     hz: Final[float]
     depth: Final[float]
     def __init__(self, *, hz: float, depth: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneTremoloDict]) -> ThemeToneDroneTremolo: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneTremoloDict]) -> ThemeToneDroneTremolo:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeToneDroneTremoloDict(TypedDict, total=False, closed=True):
     hz: float
@@ -1705,7 +1831,8 @@ class ThemeToneDrone(_b.Record):
     filter: Final[ThemeToneDroneFilter | None]
     tremolo: Final[ThemeToneDroneTremolo | None]
     def __init__(self, *, wave: Literal["sine", "triangle", "square", "saw", "bell"], notes: Sequence[str | float], drone: Literal[True] = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneDict]) -> ThemeToneDrone: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneDict]) -> ThemeToneDrone:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeToneDroneDict(TypedDict, total=False, closed=True):
     wave: Literal["sine", "triangle", "square", "saw", "bell"]
@@ -1725,7 +1852,8 @@ class ThemeNoiseDrone(_b.Record):
     filter: Final[ThemeToneDroneFilter | None]
     tremolo: Final[ThemeToneDroneTremolo | None]
     def __init__(self, *, wave: Literal["white", "pink", "brown", "crackle"], drone: Literal[True] = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseDroneDict]) -> ThemeNoiseDrone: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseDroneDict]) -> ThemeNoiseDrone:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeNoiseDroneDict(TypedDict, total=False, closed=True):
     wave: Literal["white", "pink", "brown", "crackle"]
@@ -1749,7 +1877,8 @@ class ThemeToneScatter(_b.Record):
     attack: Final[float | None]
     release: Final[float | None]
     def __init__(self, *, scatter: float, wave: Literal["sine", "triangle", "square", "saw", "bell"], notes: Sequence[str | float], step: float | None = ..., glide: float | None = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneScatterDict]) -> ThemeToneScatter: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneScatterDict]) -> ThemeToneScatter:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeToneScatterDict(TypedDict, total=False, closed=True):
     scatter: float
@@ -1775,7 +1904,8 @@ class ThemeNoiseScatter(_b.Record):
     attack: Final[float | None]
     release: Final[float | None]
     def __init__(self, *, scatter: float, wave: Literal["white", "pink", "brown", "crackle"], gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseScatterDict]) -> ThemeNoiseScatter: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseScatterDict]) -> ThemeNoiseScatter:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeNoiseScatterDict(TypedDict, total=False, closed=True):
     scatter: float
@@ -1792,7 +1922,8 @@ class ThemeAmbience(_b.Record):
     layers: Final[tuple[ThemeToneDrone | ThemeNoiseDrone | ThemeToneScatter | ThemeNoiseScatter, ...]]
     reverb: Final[float | None]
     def __init__(self, *, layers: Sequence[ThemeToneDrone | ThemeToneDroneDict | ThemeNoiseDrone | ThemeNoiseDroneDict | ThemeToneScatter | ThemeToneScatterDict | ThemeNoiseScatter | ThemeNoiseScatterDict], reverb: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeAmbienceDict]) -> ThemeAmbience: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeAmbienceDict]) -> ThemeAmbience:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeAmbienceDict(TypedDict, total=False, closed=True):
     layers: Sequence[ThemeToneDrone | ThemeToneDroneDict | ThemeNoiseDrone | ThemeNoiseDroneDict | ThemeToneScatter | ThemeToneScatterDict | ThemeNoiseScatter | ThemeNoiseScatterDict]
@@ -1811,7 +1942,8 @@ class ThemeToneLayer(_b.Record):
     attack: Final[float | None]
     release: Final[float | None]
     def __init__(self, *, wave: Literal["sine", "triangle", "square", "saw", "bell"], notes: Sequence[str | float], step: float | None = ..., glide: float | None = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneLayerDict]) -> ThemeToneLayer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneLayerDict]) -> ThemeToneLayer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeToneLayerDict(TypedDict, total=False, closed=True):
     wave: Literal["sine", "triangle", "square", "saw", "bell"]
@@ -1835,7 +1967,8 @@ class ThemeNoiseLayer(_b.Record):
     attack: Final[float | None]
     release: Final[float | None]
     def __init__(self, *, wave: Literal["white", "pink", "brown", "crackle"], gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseLayerDict]) -> ThemeNoiseLayer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseLayerDict]) -> ThemeNoiseLayer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeNoiseLayerDict(TypedDict, total=False, closed=True):
     wave: Literal["white", "pink", "brown", "crackle"]
@@ -1851,7 +1984,8 @@ class ThemeCue(_b.Record):
     layers: Final[tuple[ThemeToneLayer | ThemeNoiseLayer, ...]]
     reverb: Final[float | None]
     def __init__(self, *, layers: Sequence[ThemeToneLayer | ThemeToneLayerDict | ThemeNoiseLayer | ThemeNoiseLayerDict], reverb: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeCueDict]) -> ThemeCue: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeCueDict]) -> ThemeCue:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeCueDict(TypedDict, total=False, closed=True):
     layers: Sequence[ThemeToneLayer | ThemeToneLayerDict | ThemeNoiseLayer | ThemeNoiseLayerDict]
@@ -1867,7 +2001,8 @@ class ThemeSoundCues(_b.Record):
     error: Final[ThemeCue | None]
     click: Final[ThemeCue | None]
     def __init__(self, *, send: ThemeCue | ThemeCueDict | None = ..., tool: ThemeCue | ThemeCueDict | None = ..., compact: ThemeCue | ThemeCueDict | None = ..., done: ThemeCue | ThemeCueDict | None = ..., ask: ThemeCue | ThemeCueDict | None = ..., error: ThemeCue | ThemeCueDict | None = ..., click: ThemeCue | ThemeCueDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSoundCuesDict]) -> ThemeSoundCues: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSoundCuesDict]) -> ThemeSoundCues:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeSoundCuesDict(TypedDict, total=False, closed=True):
     send: ThemeCue | ThemeCueDict | None
@@ -1883,7 +2018,8 @@ class ThemeSound(_b.Record):
     ambience: Final[ThemeAmbience | None]
     cues: Final[ThemeSoundCues | None]
     def __init__(self, *, ambience: ThemeAmbience | ThemeAmbienceDict | None = ..., cues: ThemeSoundCues | ThemeSoundCuesDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSoundDict]) -> ThemeSound: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSoundDict]) -> ThemeSound:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeSoundDict(TypedDict, total=False, closed=True):
     ambience: ThemeAmbience | ThemeAmbienceDict | None
@@ -1899,7 +2035,8 @@ class ThemeTypeRule(_b.Record):
     letterSpacing: Final[float | None]
     lineHeight: Final[float | None]
     def __init__(self, *, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None = ..., fontSize: float | None = ..., fontWeight: Literal["medium", "regular", "semibold", "bold"] | None = ..., italic: bool | None = ..., letterSpacing: float | None = ..., lineHeight: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeTypeRuleDict]) -> ThemeTypeRule: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeTypeRuleDict]) -> ThemeTypeRule:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeTypeRuleDict(TypedDict, total=False, closed=True):
     color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
@@ -1915,7 +2052,8 @@ class ThemeFillGradient2StopsItem(_b.Record):
     at: Final[float]
     color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
     def __init__(self, *, at: float, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradient2StopsItemDict]) -> ThemeFillGradient2StopsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradient2StopsItemDict]) -> ThemeFillGradient2StopsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeFillGradient2StopsItemDict(TypedDict, total=False, closed=True):
     at: float
@@ -1929,7 +2067,8 @@ class ThemeFillGradient2(_b.Record):
     size: Final[tuple[float, *tuple[float, ...]] | None]
     repeat: Final[bool | None]
     def __init__(self, *, stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | ThemeFillGradient2StopsItem | ThemeFillGradient2StopsItemDict], angle: float | None = ..., shape: Literal["linear", "radial"] | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradient2Dict]) -> ThemeFillGradient2: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradient2Dict]) -> ThemeFillGradient2:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeFillGradient2Dict(TypedDict, total=False, closed=True):
     stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | ThemeFillGradient2StopsItem | ThemeFillGradient2StopsItemDict]
@@ -1943,7 +2082,8 @@ class ThemeFillGradient(_b.Record):
     gradient: Final[ThemeFillGradient2]
     vector: Final[None]
     def __init__(self, *, gradient: ThemeFillGradient2 | ThemeFillGradient2Dict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradientDict]) -> ThemeFillGradient: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradientDict]) -> ThemeFillGradient:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeFillGradientDict(TypedDict, total=False, closed=True):
     gradient: ThemeFillGradient2 | ThemeFillGradient2Dict
@@ -1954,7 +2094,8 @@ class ThemeFillVector2PathsItem(_b.Record):
     strokeWidth: Final[float | None]
     color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
     def __init__(self, *, d: str, strokeWidth: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVector2PathsItemDict]) -> ThemeFillVector2PathsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVector2PathsItemDict]) -> ThemeFillVector2PathsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeFillVector2PathsItemDict(TypedDict, total=False, closed=True):
     d: str
@@ -1970,7 +2111,8 @@ class ThemeFillVector2(_b.Record):
     repeat: Final[bool | None]
     viewBox: Final[tuple[float, *tuple[float, ...]] | float]
     def __init__(self, *, paths: Sequence[str | ThemeFillVector2PathsItem | ThemeFillVector2PathsItemDict], color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., slice: Sequence[float] | float | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ..., viewBox: Sequence[float] | float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVector2Dict]) -> ThemeFillVector2: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVector2Dict]) -> ThemeFillVector2:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeFillVector2Dict(TypedDict, total=False, closed=True):
     paths: Sequence[str | ThemeFillVector2PathsItem | ThemeFillVector2PathsItemDict]
@@ -1985,7 +2127,8 @@ class ThemeFillVector(_b.Record):
     vector: Final[ThemeFillVector2]
     gradient: Final[None]
     def __init__(self, *, vector: ThemeFillVector2 | ThemeFillVector2Dict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVectorDict]) -> ThemeFillVector: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVectorDict]) -> ThemeFillVector:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeFillVectorDict(TypedDict, total=False, closed=True):
     vector: ThemeFillVector2 | ThemeFillVector2Dict
@@ -1997,7 +2140,8 @@ class ThemeMessageRuleShadow(_b.Record):
     blur: Final[float | None]
     color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
     def __init__(self, *, x: float | None = ..., y: float | None = ..., blur: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeMessageRuleShadowDict]) -> ThemeMessageRuleShadow: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeMessageRuleShadowDict]) -> ThemeMessageRuleShadow:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeMessageRuleShadowDict(TypedDict, total=False, closed=True):
     x: float | None
@@ -2029,7 +2173,8 @@ class ThemeMessageRule(_b.Record):
     paddingBottom: Final[float | None]
     paddingLeft: Final[float | None]
     def __init__(self, *, rotate: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None = ..., fontSize: float | None = ..., fontWeight: Literal["medium", "regular", "semibold", "bold"] | None = ..., italic: bool | None = ..., letterSpacing: float | None = ..., lineHeight: float | None = ..., backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fill: ThemeFillGradient | ThemeFillGradientDict | ThemeFillVector | ThemeFillVectorDict | None = ..., radius: Sequence[float] | float | None = ..., borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., borderWidth: float | None = ..., shadow: Literal["none"] | ThemeMessageRuleShadow | ThemeMessageRuleShadowDict | None = ..., padding: float | None = ..., paddingX: float | None = ..., paddingY: float | None = ..., paddingTop: float | None = ..., paddingRight: float | None = ..., paddingBottom: float | None = ..., paddingLeft: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeMessageRuleDict]) -> ThemeMessageRule: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeMessageRuleDict]) -> ThemeMessageRule:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeMessageRuleDict(TypedDict, total=False, closed=True):
     rotate: float | None
@@ -2072,7 +2217,8 @@ class ThemeToolRule(_b.Record):
     paddingBottom: Final[float | None]
     paddingLeft: Final[float | None]
     def __init__(self, *, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None = ..., backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fill: ThemeFillGradient | ThemeFillGradientDict | ThemeFillVector | ThemeFillVectorDict | None = ..., radius: Sequence[float] | float | None = ..., borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., borderWidth: float | None = ..., shadow: Literal["none"] | ThemeMessageRuleShadow | ThemeMessageRuleShadowDict | None = ..., padding: float | None = ..., paddingX: float | None = ..., paddingY: float | None = ..., paddingTop: float | None = ..., paddingRight: float | None = ..., paddingBottom: float | None = ..., paddingLeft: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToolRuleDict]) -> ThemeToolRule: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToolRuleDict]) -> ThemeToolRule:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeToolRuleDict(TypedDict, total=False, closed=True):
     color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
@@ -2099,7 +2245,8 @@ class ThemeStyle(_b.Record):
     AssistantMessage: Final[ThemeMessageRule | tuple[ThemeMessageRule, ...] | None]
     ToolUse: Final[ThemeToolRule | None]
     def __init__(self, *, Text: ThemeTypeRule | ThemeTypeRuleDict | None = ..., Heading: ThemeTypeRule | ThemeTypeRuleDict | None = ..., UserMessage: ThemeMessageRule | ThemeMessageRuleDict | Sequence[ThemeMessageRule | ThemeMessageRuleDict] | None = ..., AssistantMessage: ThemeMessageRule | ThemeMessageRuleDict | Sequence[ThemeMessageRule | ThemeMessageRuleDict] | None = ..., ToolUse: ThemeToolRule | ThemeToolRuleDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeStyleDict]) -> ThemeStyle: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeStyleDict]) -> ThemeStyle:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeStyleDict(TypedDict, total=False, closed=True):
     Text: ThemeTypeRule | ThemeTypeRuleDict | None
@@ -2114,7 +2261,8 @@ class ToolMcpServer(_b.Record):
     origin: Final[str | None]
     connectorId: Final[str | None]
     def __init__(self, *, type: Literal["http", "ws", "sdk", "stdio", "sse", "sse-ide", "ws-ide", "claudeai-proxy"], origin: str | None = ..., connectorId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolMcpServerDict]) -> ToolMcpServer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolMcpServerDict]) -> ToolMcpServer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolMcpServerDict(TypedDict, total=False, closed=True):
     type: Literal["http", "ws", "sdk", "stdio", "sse", "sse-ide", "ws-ide", "claudeai-proxy"]
@@ -2126,7 +2274,8 @@ class TurnRefusal(_b.Record):
     category: Final[str | None]
     explanation: Final[str | None]
     def __init__(self, *, category: str | None, explanation: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnRefusalDict]) -> TurnRefusal: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnRefusalDict]) -> TurnRefusal:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TurnRefusalDict(TypedDict, total=False, closed=True):
     category: str | None
@@ -2136,7 +2285,8 @@ class ImageSourcePng(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     png: Final[str]
     def __init__(self, *, png: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourcePngDict]) -> ImageSourcePng: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourcePngDict]) -> ImageSourcePng:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ImageSourcePngDict(TypedDict, total=False, closed=True):
     png: str
@@ -2147,7 +2297,8 @@ class ImageSourceRgba(_b.Record):
     width: Final[float]
     height: Final[float]
     def __init__(self, *, rgba: str, width: float, height: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceRgbaDict]) -> ImageSourceRgba: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceRgbaDict]) -> ImageSourceRgba:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ImageSourceRgbaDict(TypedDict, total=False, closed=True):
     rgba: str
@@ -2160,7 +2311,8 @@ class ImageSourcePngFile(_b.Record):
     format: Final[Literal["png"]]
     generation: Final[float | None]
     def __init__(self, *, file: str, format: Literal["png"] = ..., generation: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourcePngFileDict]) -> ImageSourcePngFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourcePngFileDict]) -> ImageSourcePngFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ImageSourcePngFileDict(TypedDict, total=False, closed=True):
     file: str
@@ -2175,7 +2327,8 @@ class ImageSourceFile(_b.Record):
     height: Final[float]
     generation: Final[float | None]
     def __init__(self, *, file: str, format: Literal["rgba", "rgb"], width: float, height: float, generation: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceFileDict]) -> ImageSourceFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceFileDict]) -> ImageSourceFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ImageSourceFileDict(TypedDict, total=False, closed=True):
     file: str
@@ -2192,7 +2345,8 @@ class ImageSourceShm(_b.Record):
     height: Final[float]
     generation: Final[float | None]
     def __init__(self, *, shm: str, format: Literal["rgba", "rgb"], width: float, height: float, generation: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceShmDict]) -> ImageSourceShm: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceShmDict]) -> ImageSourceShm:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ImageSourceShmDict(TypedDict, total=False, closed=True):
     shm: str
@@ -2205,7 +2359,8 @@ class PaneCloseOrigin(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["plugin", "unload", "person"]]
     def __init__(self, *, kind: Literal["plugin", "unload", "person"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PaneCloseOriginDict]) -> PaneCloseOrigin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PaneCloseOriginDict]) -> PaneCloseOrigin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PaneCloseOriginDict(TypedDict, total=False, closed=True):
     kind: Literal["plugin", "unload", "person"]
@@ -2214,7 +2369,8 @@ class UiFocusOriginPerson(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["person"]]
     def __init__(self, *, kind: Literal["person"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiFocusOriginPersonDict]) -> UiFocusOriginPerson: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiFocusOriginPersonDict]) -> UiFocusOriginPerson:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiFocusOriginPersonDict(TypedDict, total=False, closed=True):
     kind: Literal["person"]
@@ -2223,7 +2379,8 @@ class PressedLink(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     href: Final[str]
     def __init__(self, *, href: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PressedLinkDict]) -> PressedLink: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PressedLinkDict]) -> PressedLink:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PressedLinkDict(TypedDict, total=False, closed=True):
     href: str
@@ -2235,7 +2392,8 @@ class UiRenderInputTerminalAskUserQuestionProps(_b.Record):
     metadataSource: Final[str | None]
     tool_use_id: Final[str | None]
     def __init__(self, *, tool: str, questions: Sequence[object], metadataSource: str | None = ..., tool_use_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAskUserQuestionPropsDict]) -> UiRenderInputTerminalAskUserQuestionProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAskUserQuestionPropsDict]) -> UiRenderInputTerminalAskUserQuestionProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalAskUserQuestionPropsDict(TypedDict, total=False, closed=True):
     tool: str
@@ -2251,7 +2409,8 @@ class UiRenderInputTerminalAskProps(_b.Record):
     reason: Final[str | None]
     plugin: Final[str | None]
     def __init__(self, *, tool: str, input: object, tool_use_id: str, reason: str | None = ..., plugin: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAskPropsDict]) -> UiRenderInputTerminalAskProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAskPropsDict]) -> UiRenderInputTerminalAskProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalAskPropsDict(TypedDict, total=False, closed=True):
     tool: str
@@ -2268,7 +2427,8 @@ class UserMessageTask(_b.Record):
     toolUseId: Final[str | None]
     durationMs: Final[float | None]
     def __init__(self, *, id: str | None = ..., status: str | None = ..., type: str | None = ..., toolUseId: str | None = ..., durationMs: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UserMessageTaskDict]) -> UserMessageTask: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UserMessageTaskDict]) -> UserMessageTask:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UserMessageTaskDict(TypedDict, total=False, closed=True):
     id: str | None
@@ -2281,7 +2441,8 @@ class UserMessageFrom(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     name: Final[str]
     def __init__(self, *, name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UserMessageFromDict]) -> UserMessageFrom: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UserMessageFromDict]) -> UserMessageFrom:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UserMessageFromDict(TypedDict, total=False, closed=True):
     name: str
@@ -2292,7 +2453,8 @@ class OnScreen(_b.Record):
     last: Final[int]
     of: Final[float]
     def __init__(self, *, first: float, last: float, of: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OnScreenDict]) -> OnScreen: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OnScreenDict]) -> OnScreen:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class OnScreenDict(TypedDict, total=False, closed=True):
     first: float
@@ -2312,7 +2474,8 @@ class UiRenderInputTerminalUserMessageProps(_b.Record):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     def __init__(self, *, text: str, origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict, isExpanded: bool, task: UserMessageTask | UserMessageTaskDict | None = ..., from_: UserMessageFrom | UserMessageFromDict | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict = ..., isExpanded: bool = ..., task: UserMessageTask | UserMessageTaskDict | None = ..., from_: UserMessageFrom | UserMessageFromDict | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> UiRenderInputTerminalUserMessageProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict = ..., isExpanded: bool = ..., task: UserMessageTask | UserMessageTaskDict | None = ..., from_: UserMessageFrom | UserMessageFromDict | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> UiRenderInputTerminalUserMessageProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 UiRenderInputTerminalUserMessagePropsDict = TypedDict("UiRenderInputTerminalUserMessagePropsDict", {"text": str, "origin": PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict, "isExpanded": bool, "task": UserMessageTask | UserMessageTaskDict | None, "from": UserMessageFrom | UserMessageFromDict | None, "onScreen": OnScreen | OnScreenDict | None | None}, total=False, closed=True)
 
@@ -2323,7 +2486,8 @@ class UiRenderInputTerminalAssistantMessageProps(_b.Record):
     isSummary: Final[Literal[True] | None]
     onScreen: Final[OnScreen | None | None]
     def __init__(self, *, text: str, isFirstOfReply: bool, isSummary: Literal[True] | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAssistantMessagePropsDict]) -> UiRenderInputTerminalAssistantMessageProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAssistantMessagePropsDict]) -> UiRenderInputTerminalAssistantMessageProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalAssistantMessagePropsDict(TypedDict, total=False, closed=True):
     text: str
@@ -2337,7 +2501,8 @@ class UiRenderInputTerminalCodeBlockProps(_b.Record):
     source: Final[str]
     isClosed: Final[bool]
     def __init__(self, *, language: str, source: str, isClosed: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalCodeBlockPropsDict]) -> UiRenderInputTerminalCodeBlockProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalCodeBlockPropsDict]) -> UiRenderInputTerminalCodeBlockProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalCodeBlockPropsDict(TypedDict, total=False, closed=True):
     language: str
@@ -2356,7 +2521,8 @@ class UiRenderInputTerminalToolUseProps(_b.Record):
     output: Final[object]
     onScreen: Final[OnScreen | None | None]
     def __init__(self, *, tool_use_id: str, tool: str, input: object, isRunning: bool, isErrored: bool, isInterrupted: bool, isExpanded: bool | None = ..., output: object = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolUsePropsDict]) -> UiRenderInputTerminalToolUseProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolUsePropsDict]) -> UiRenderInputTerminalToolUseProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalToolUsePropsDict(TypedDict, total=False, closed=True):
     tool_use_id: str
@@ -2378,7 +2544,8 @@ class UiRenderInputTerminalToolResultProps(_b.Record):
     isExpanded: Final[bool | None]
     onScreen: Final[OnScreen | None | None]
     def __init__(self, *, tool_use_id: str, tool: str, output: object, isErrored: bool, isExpanded: bool | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolResultPropsDict]) -> UiRenderInputTerminalToolResultProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolResultPropsDict]) -> UiRenderInputTerminalToolResultProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalToolResultPropsDict(TypedDict, total=False, closed=True):
     tool_use_id: str
@@ -2398,7 +2565,8 @@ class ToolGroupCall(_b.Record):
     isInterrupted: Final[bool]
     output: Final[object]
     def __init__(self, *, tool_use_id: str | None = ..., tool: str, input: object, isRunning: bool, isErrored: bool, isInterrupted: bool, output: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolGroupCallDict]) -> ToolGroupCall: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolGroupCallDict]) -> ToolGroupCall:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolGroupCallDict(TypedDict, total=False, closed=True):
     tool_use_id: str | None
@@ -2417,7 +2585,8 @@ class UiRenderInputTerminalToolGroupProps(_b.Record):
     isCallsOnly: Final[bool | None]
     onScreen: Final[OnScreen | None | None]
     def __init__(self, *, calls: Sequence[ToolGroupCall | ToolGroupCallDict], isActive: bool, isExpanded: bool, isCallsOnly: bool | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolGroupPropsDict]) -> UiRenderInputTerminalToolGroupProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolGroupPropsDict]) -> UiRenderInputTerminalToolGroupProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalToolGroupPropsDict(TypedDict, total=False, closed=True):
     calls: Sequence[ToolGroupCall | ToolGroupCallDict]
@@ -2432,7 +2601,8 @@ class UiRenderInputTerminalToolProgressProps(_b.Record):
     kind: Final[Literal["background_hint"]]
     hint: Final[str]
     def __init__(self, *, tool_use_id: str, kind: Literal["background_hint"] = ..., hint: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolProgressPropsDict]) -> UiRenderInputTerminalToolProgressProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolProgressPropsDict]) -> UiRenderInputTerminalToolProgressProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalToolProgressPropsDict(TypedDict, total=False, closed=True):
     tool_use_id: str
@@ -2447,7 +2617,8 @@ class UiRenderInputTerminalCommandOutputProps(_b.Record):
     isErrored: Final[bool]
     onScreen: Final[OnScreen | None | None]
     def __init__(self, *, command: str, args: str, text: str, isErrored: bool, onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalCommandOutputPropsDict]) -> UiRenderInputTerminalCommandOutputProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalCommandOutputPropsDict]) -> UiRenderInputTerminalCommandOutputProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalCommandOutputPropsDict(TypedDict, total=False, closed=True):
     command: str
@@ -2463,7 +2634,8 @@ class UiRenderInputTerminalSpinnerProps(_b.Record):
     suffix: Final[str]
     mode: Final[Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]]
     def __init__(self, *, word: str, message: str | None, suffix: str, mode: Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalSpinnerPropsDict]) -> UiRenderInputTerminalSpinnerProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalSpinnerPropsDict]) -> UiRenderInputTerminalSpinnerProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalSpinnerPropsDict(TypedDict, total=False, closed=True):
     word: str
@@ -2477,7 +2649,8 @@ class WaitingAgent(_b.Record):
     agentType: Final[str]
     tool_use_id: Final[str | None]
     def __init__(self, *, id: str, agentType: str, tool_use_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitingAgentDict]) -> WaitingAgent: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitingAgentDict]) -> WaitingAgent:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WaitingAgentDict(TypedDict, total=False, closed=True):
     id: str
@@ -2489,7 +2662,8 @@ class WaitingFor(_b.Record):
     agents: Final[tuple[WaitingAgent, ...]]
     workflows: Final[float]
     def __init__(self, *, agents: Sequence[WaitingAgent | WaitingAgentDict], workflows: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitingForDict]) -> WaitingFor: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitingForDict]) -> WaitingFor:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WaitingForDict(TypedDict, total=False, closed=True):
     agents: Sequence[WaitingAgent | WaitingAgentDict]
@@ -2503,7 +2677,8 @@ class UiRenderInputTerminalTurnDurationProps(_b.Record):
     waitingFor: Final[WaitingFor | None]
     onScreen: Final[OnScreen | None | None]
     def __init__(self, *, word: str, durationMs: float, isExpanded: bool | None = ..., waitingFor: WaitingFor | WaitingForDict | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalTurnDurationPropsDict]) -> UiRenderInputTerminalTurnDurationProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalTurnDurationPropsDict]) -> UiRenderInputTerminalTurnDurationProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalTurnDurationPropsDict(TypedDict, total=False, closed=True):
     word: str
@@ -2518,7 +2693,8 @@ class UiRenderInputTerminalInfoNoticeProps(_b.Record):
     command: Final[str | None]
     onScreen: Final[OnScreen | None | None]
     def __init__(self, *, text: str, command: str | None, onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalInfoNoticePropsDict]) -> UiRenderInputTerminalInfoNoticeProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalInfoNoticePropsDict]) -> UiRenderInputTerminalInfoNoticeProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalInfoNoticePropsDict(TypedDict, total=False, closed=True):
     text: str
@@ -2534,7 +2710,8 @@ class UiRenderInputTerminalWelcomeProps(_b.Record):
     agent: Final[str | None]
     isLive: Final[bool]
     def __init__(self, *, version: str, model: str, plan: str, cwd: str, agent: str | None, isLive: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalWelcomePropsDict]) -> UiRenderInputTerminalWelcomeProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalWelcomePropsDict]) -> UiRenderInputTerminalWelcomeProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalWelcomePropsDict(TypedDict, total=False, closed=True):
     version: str
@@ -2548,7 +2725,8 @@ class UiRenderInputTerminalSessionModeProps(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     modes: Final[tuple[str, ...]]
     def __init__(self, *, modes: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalSessionModePropsDict]) -> UiRenderInputTerminalSessionModeProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalSessionModePropsDict]) -> UiRenderInputTerminalSessionModeProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalSessionModePropsDict(TypedDict, total=False, closed=True):
     modes: _b.Texts
@@ -2561,7 +2739,8 @@ class UiRenderInputTerminalPromptHintProps(_b.Record):
     hint: Final[str]
     tail: Final[str | None]
     def __init__(self, *, isDraft: bool, isShellMode: Literal[True] | None = ..., isWorking: bool, hint: str, tail: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPromptHintPropsDict]) -> UiRenderInputTerminalPromptHintProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPromptHintPropsDict]) -> UiRenderInputTerminalPromptHintProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalPromptHintPropsDict(TypedDict, total=False, closed=True):
     isDraft: bool
@@ -2578,7 +2757,8 @@ class UiRenderInputTerminalStatusLineProps(_b.Record):
     maxRows: Final[int]
     columns: Final[int]
     def __init__(self, *, text: str | None, isManaged: bool, isWorking: bool, maxRows: float, columns: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalStatusLinePropsDict]) -> UiRenderInputTerminalStatusLineProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalStatusLinePropsDict]) -> UiRenderInputTerminalStatusLineProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalStatusLinePropsDict(TypedDict, total=False, closed=True):
     text: str | None
@@ -2593,7 +2773,8 @@ class UiRenderInputTerminalPlaceholderProps(_b.Record):
     sessionId: Final[str]
     file: Final[str | None]
     def __init__(self, *, text: str | None, sessionId: str, file: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPlaceholderPropsDict]) -> UiRenderInputTerminalPlaceholderProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPlaceholderPropsDict]) -> UiRenderInputTerminalPlaceholderProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalPlaceholderPropsDict(TypedDict, total=False, closed=True):
     text: str | None
@@ -2605,7 +2786,8 @@ class SiteScroll(_b.Record):
     offset: Final[int]
     bodyRows: Final[int]
     def __init__(self, *, offset: float, bodyRows: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SiteScrollDict]) -> SiteScroll: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SiteScrollDict]) -> SiteScroll:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SiteScrollDict(TypedDict, total=False, closed=True):
     offset: float
@@ -2616,7 +2798,8 @@ class SiteView(_b.Record):
     agentId: Final[str | None]
     isScrolledBack: Final[bool | None]
     def __init__(self, *, agentId: str | None = ..., isScrolledBack: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SiteViewDict]) -> SiteView: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SiteViewDict]) -> SiteView:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SiteViewDict(TypedDict, total=False, closed=True):
     agentId: str | None
@@ -2633,7 +2816,8 @@ class UiRenderInputTerminalAbovePromptProps(_b.Record):
     scroll: Final[SiteScroll]
     view: Final[SiteView]
     def __init__(self, *, hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: float, bodyColumns: float, scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAbovePromptPropsDict]) -> UiRenderInputTerminalAbovePromptProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAbovePromptPropsDict]) -> UiRenderInputTerminalAbovePromptProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalAbovePromptPropsDict(TypedDict, total=False, closed=True):
     hasSurvey: bool
@@ -2658,7 +2842,8 @@ class BoxHoverProps(_b.Record):
     right: Final[float | None]
     bottom: Final[float | None]
     def __init__(self, *, scope: str | None = ..., borderStyle: str | None = ..., borderColor: str | None = ..., borderDimColor: bool | None = ..., backgroundColor: str | None = ..., display: Literal["flex"] | None = ..., top: float | None = ..., left: float | None = ..., right: float | None = ..., bottom: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BoxHoverPropsDict]) -> BoxHoverProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BoxHoverPropsDict]) -> BoxHoverProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BoxHoverPropsDict(TypedDict, total=False, closed=True):
     scope: str | None
@@ -2676,7 +2861,8 @@ class PluginStamp(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     plugin: Final[str]
     def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginStampDict]) -> PluginStamp: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginStampDict]) -> PluginStamp:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginStampDict(TypedDict, total=False, closed=True):
     plugin: str
@@ -2693,7 +2879,8 @@ class TextHoverProps(_b.Record):
     strikethrough: Final[bool | None]
     inverse: Final[bool | None]
     def __init__(self, *, scope: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., bold: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ..., inverse: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TextHoverPropsDict]) -> TextHoverProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TextHoverPropsDict]) -> TextHoverProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TextHoverPropsDict(TypedDict, total=False, closed=True):
     scope: str | None
@@ -2718,7 +2905,8 @@ class RenderNodeButtonProps(_b.Record):
     role: Final[Literal["dismiss"] | None]
     autoFocus: Final[Literal[True] | None]
     def __init__(self, *, key: str, label: str, hotkey: str | None = ..., action: str | None = ..., plain: Literal[True] | None = ..., dimColor: bool | None = ..., variant: Literal["primary", "secondary"] | None = ..., role: Literal["dismiss"] | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonPropsDict]) -> RenderNodeButtonProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonPropsDict]) -> RenderNodeButtonProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeButtonPropsDict(TypedDict, total=False, closed=True):
     key: str
@@ -2736,7 +2924,8 @@ class RenderNodeButtonPress(_b.Record):
     plugin: Final[str]
     handle: Final[int]
     def __init__(self, *, plugin: str, handle: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonPressDict]) -> RenderNodeButtonPress: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonPressDict]) -> RenderNodeButtonPress:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeButtonPressDict(TypedDict, total=False, closed=True):
     plugin: str
@@ -2750,7 +2939,8 @@ class RenderNodeButton(_b.Record):
     hover: Final[TextHoverProps | None]
     children: Final[RenderNodeTextChildrenHeld | None]
     def __init__(self, *, type: Literal["Button"] = ..., props: RenderNodeButtonProps | RenderNodeButtonPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict, hover: TextHoverProps | TextHoverPropsDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonDict]) -> RenderNodeButton: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonDict]) -> RenderNodeButton:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeButtonDict(TypedDict, total=False, closed=True):
     type: Literal["Button"]
@@ -2769,7 +2959,8 @@ class RenderNodeInputProps(_b.Record):
     rows: Final[int | None]
     autoFocus: Final[Literal[True] | None]
     def __init__(self, *, key: str, label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: float | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeInputPropsDict]) -> RenderNodeInputProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeInputPropsDict]) -> RenderNodeInputProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeInputPropsDict(TypedDict, total=False, closed=True):
     key: str
@@ -2787,7 +2978,8 @@ class RenderNodeInput(_b.Record):
     press: Final[RenderNodeButtonPress]
     children: Final[None]
     def __init__(self, *, type: Literal["Input"] = ..., props: RenderNodeInputProps | RenderNodeInputPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeInputDict]) -> RenderNodeInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeInputDict]) -> RenderNodeInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeInputDict(TypedDict, total=False, closed=True):
     type: Literal["Input"]
@@ -2799,7 +2991,8 @@ class SelectOption(_b.Record):
     value: Final[str]
     label: Final[str | None]
     def __init__(self, *, value: str, label: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SelectOptionDict]) -> SelectOption: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SelectOptionDict]) -> SelectOption:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SelectOptionDict(TypedDict, total=False, closed=True):
     value: str
@@ -2813,7 +3006,8 @@ class RenderNodeSelectProps(_b.Record):
     value: Final[str | None]
     autoFocus: Final[Literal[True] | None]
     def __init__(self, *, key: str, label: str | None = ..., options: Sequence[SelectOption | SelectOptionDict], value: str | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSelectPropsDict]) -> RenderNodeSelectProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSelectPropsDict]) -> RenderNodeSelectProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeSelectPropsDict(TypedDict, total=False, closed=True):
     key: str
@@ -2829,7 +3023,8 @@ class RenderNodeSelect(_b.Record):
     press: Final[RenderNodeButtonPress]
     children: Final[None]
     def __init__(self, *, type: Literal["Select"] = ..., props: RenderNodeSelectProps | RenderNodeSelectPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSelectDict]) -> RenderNodeSelect: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSelectDict]) -> RenderNodeSelect:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeSelectDict(TypedDict, total=False, closed=True):
     type: Literal["Select"]
@@ -2841,7 +3036,8 @@ class LinkProps(_b.Record):
     href: Final[str]
     label: Final[str | None]
     def __init__(self, *, href: str, label: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LinkPropsDict]) -> LinkProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LinkPropsDict]) -> LinkProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class LinkPropsDict(TypedDict, total=False, closed=True):
     href: str
@@ -2853,7 +3049,8 @@ class RenderNodeLink(_b.Record):
     props: Final[LinkProps]
     children: Final[RenderNodeTextChildrenHeld | None]
     def __init__(self, *, type: Literal["Link"] = ..., props: LinkProps | LinkPropsDict, children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeLinkDict]) -> RenderNodeLink: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeLinkDict]) -> RenderNodeLink:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeLinkDict(TypedDict, total=False, closed=True):
     type: Literal["Link"]
@@ -2869,7 +3066,8 @@ class CodeProps(_b.Record):
     format: Final[Literal["diff", "source"] | None]
     wrap: Final[Literal["wrap", "truncate-end"] | None]
     def __init__(self, *, source: str, language: str | None = ..., path: str | None = ..., startLine: float | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CodePropsDict]) -> CodeProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CodePropsDict]) -> CodeProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CodePropsDict(TypedDict, total=False, closed=True):
     source: str
@@ -2885,7 +3083,8 @@ class RenderNodeCode(_b.Record):
     props: Final[CodeProps]
     children: Final[None]
     def __init__(self, *, type: Literal["Code"] = ..., props: CodeProps | CodePropsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeCodeDict]) -> RenderNodeCode: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeCodeDict]) -> RenderNodeCode:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeCodeDict(TypedDict, total=False, closed=True):
     type: Literal["Code"]
@@ -2898,7 +3097,8 @@ class MarkdownLeafProps(_b.Record):
     dimColor: Final[bool | None]
     pressableLinks: Final[tuple[str, ...] | None]
     def __init__(self, *, key: str | None = ..., text: str, dimColor: bool | None = ..., pressableLinks: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MarkdownLeafPropsDict]) -> MarkdownLeafProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MarkdownLeafPropsDict]) -> MarkdownLeafProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MarkdownLeafPropsDict(TypedDict, total=False, closed=True):
     key: str | None
@@ -2913,7 +3113,8 @@ class RenderNodeMarkdown(_b.Record):
     part: Final[PluginStamp | None]
     children: Final[None]
     def __init__(self, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps | MarkdownLeafPropsDict, part: PluginStamp | PluginStampDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeMarkdownDict]) -> RenderNodeMarkdown: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeMarkdownDict]) -> RenderNodeMarkdown:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeMarkdownDict(TypedDict, total=False, closed=True):
     type: Literal["Markdown"]
@@ -2927,7 +3128,8 @@ class RenderNodePressableMarkdown(_b.Record):
     press: Final[RenderNodeButtonPress]
     children: Final[None]
     def __init__(self, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps | MarkdownLeafPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodePressableMarkdownDict]) -> RenderNodePressableMarkdown: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodePressableMarkdownDict]) -> RenderNodePressableMarkdown:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodePressableMarkdownDict(TypedDict, total=False, closed=True):
     type: Literal["Markdown"]
@@ -2944,7 +3146,8 @@ class ClientProps(_b.Record):
     flexGrow: Final[float | None]
     autoFocus: Final[Literal[True] | None]
     def __init__(self, *, key: str, module: str, props: object = ..., width: str | float | None = ..., height: str | float | None = ..., flexGrow: float | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClientPropsDict]) -> ClientProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClientPropsDict]) -> ClientProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ClientPropsDict(TypedDict, total=False, closed=True):
     key: str
@@ -2959,7 +3162,8 @@ class RenderNodeClientOwner(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     plugin: Final[str]
     def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeClientOwnerDict]) -> RenderNodeClientOwner: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeClientOwnerDict]) -> RenderNodeClientOwner:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeClientOwnerDict(TypedDict, total=False, closed=True):
     plugin: str
@@ -2971,7 +3175,8 @@ class RenderNodeClient(_b.Record):
     client: Final[RenderNodeClientOwner]
     children: Final[None]
     def __init__(self, *, type: Literal["Client"] = ..., props: ClientProps | ClientPropsDict, client: RenderNodeClientOwner | RenderNodeClientOwnerDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeClientDict]) -> RenderNodeClient: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeClientDict]) -> RenderNodeClient:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeClientDict(TypedDict, total=False, closed=True):
     type: Literal["Client"]
@@ -2986,7 +3191,8 @@ class SvgProps(_b.Record):
     height: Final[float | None]
     isInteractive: Final[bool | None]
     def __init__(self, *, source: str, alt: str, width: float | None = ..., height: float | None = ..., isInteractive: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SvgPropsDict]) -> SvgProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SvgPropsDict]) -> SvgProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SvgPropsDict(TypedDict, total=False, closed=True):
     source: str
@@ -3001,7 +3207,8 @@ class RenderNodeSvg(_b.Record):
     props: Final[SvgProps]
     children: Final[None]
     def __init__(self, *, type: Literal["Svg"] = ..., props: SvgProps | SvgPropsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSvgDict]) -> RenderNodeSvg: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSvgDict]) -> RenderNodeSvg:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeSvgDict(TypedDict, total=False, closed=True):
     type: Literal["Svg"]
@@ -3012,7 +3219,8 @@ class ShaderProps(_b.Record):
     module: Final[str]
     values: Final[Mapping[str, float] | None]
     def __init__(self, *, module: str, values: Mapping[str, float] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShaderPropsDict]) -> ShaderProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShaderPropsDict]) -> ShaderProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ShaderPropsDict(TypedDict, total=False, closed=True):
     module: str
@@ -3025,7 +3233,8 @@ class RenderNodeShader(_b.Record):
     shader: Final[PluginStamp | None]
     children: Final[RenderNodeTextChildrenHeld | None]
     def __init__(self, *, type: Literal["Shader"] = ..., props: ShaderProps | ShaderPropsDict, shader: PluginStamp | PluginStampDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeShaderDict]) -> RenderNodeShader: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeShaderDict]) -> RenderNodeShader:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeShaderDict(TypedDict, total=False, closed=True):
     type: Literal["Shader"]
@@ -3041,7 +3250,8 @@ class ProgressProps(_b.Record):
     valueText: Final[str | None]
     color: Final[str | None]
     def __init__(self, *, label: str, value: float | None = ..., max: float | None = ..., valueText: str | None = ..., color: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProgressPropsDict]) -> ProgressProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProgressPropsDict]) -> ProgressProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProgressPropsDict(TypedDict, total=False, closed=True):
     label: str
@@ -3056,7 +3266,8 @@ class RenderNodeProgress(_b.Record):
     props: Final[ProgressProps]
     children: Final[None]
     def __init__(self, *, type: Literal["Progress"] = ..., props: ProgressProps | ProgressPropsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeProgressDict]) -> RenderNodeProgress: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeProgressDict]) -> RenderNodeProgress:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeProgressDict(TypedDict, total=False, closed=True):
     type: Literal["Progress"]
@@ -3069,7 +3280,8 @@ class RasterProps(_b.Record):
     rows: Final[int]
     cells: Final[str]
     def __init__(self, *, key: str, columns: float, rows: float, cells: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RasterPropsDict]) -> RasterProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RasterPropsDict]) -> RasterProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RasterPropsDict(TypedDict, total=False, closed=True):
     key: str
@@ -3081,7 +3293,8 @@ class RenderNodeRasterOwner(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     plugin: Final[str]
     def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeRasterOwnerDict]) -> RenderNodeRasterOwner: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeRasterOwnerDict]) -> RenderNodeRasterOwner:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeRasterOwnerDict(TypedDict, total=False, closed=True):
     plugin: str
@@ -3093,7 +3306,8 @@ class RenderNodeRaster(_b.Record):
     raster: Final[RenderNodeRasterOwner]
     children: Final[None]
     def __init__(self, *, type: Literal["Raster"] = ..., props: RasterProps | RasterPropsDict, raster: RenderNodeRasterOwner | RenderNodeRasterOwnerDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeRasterDict]) -> RenderNodeRaster: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeRasterDict]) -> RenderNodeRaster:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeRasterDict(TypedDict, total=False, closed=True):
     type: Literal["Raster"]
@@ -3108,7 +3322,8 @@ class ImageProps(_b.Record):
     rows: Final[int]
     alt: Final[str]
     def __init__(self, *, key: str | None = ..., source: ImageSourcePng | ImageSourcePngDict | ImageSourceRgba | ImageSourceRgbaDict | ImageSourcePngFile | ImageSourcePngFileDict | ImageSourceFile | ImageSourceFileDict | ImageSourceShm | ImageSourceShmDict, columns: float, rows: float, alt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImagePropsDict]) -> ImageProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImagePropsDict]) -> ImageProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ImagePropsDict(TypedDict, total=False, closed=True):
     key: str | None
@@ -3121,7 +3336,8 @@ class RenderNodeImageOwner(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     plugin: Final[str]
     def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeImageOwnerDict]) -> RenderNodeImageOwner: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeImageOwnerDict]) -> RenderNodeImageOwner:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeImageOwnerDict(TypedDict, total=False, closed=True):
     plugin: str
@@ -3133,7 +3349,8 @@ class RenderNodeImage(_b.Record):
     image: Final[RenderNodeImageOwner]
     children: Final[None]
     def __init__(self, *, type: Literal["Image"] = ..., props: ImageProps | ImagePropsDict, image: RenderNodeImageOwner | RenderNodeImageOwnerDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeImageDict]) -> RenderNodeImage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeImageDict]) -> RenderNodeImage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeImageDict(TypedDict, total=False, closed=True):
     type: Literal["Image"]
@@ -3145,7 +3362,8 @@ class RenderNodeEngine(_b.Record):
     type: Final[Literal["engine"]]
     ref: Final[int]
     def __init__(self, *, type: Literal["engine"] = ..., ref: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeEngineDict]) -> RenderNodeEngine: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeEngineDict]) -> RenderNodeEngine:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeEngineDict(TypedDict, total=False, closed=True):
     type: Literal["engine"]
@@ -3162,7 +3380,8 @@ class RenderNodeText(_b.Record):
     part: Final[PluginStamp | None]
     children: Final[RenderNodeTextChildrenHeld | None]
     def __init__(self, *, type: Literal["Text"] = ..., props: Mapping[str, str | float | bool] | None = ..., hover: TextHoverProps | TextHoverPropsDict | None = ..., group: PluginStamp | PluginStampDict | None = ..., part: PluginStamp | PluginStampDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeTextDict]) -> RenderNodeText: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeTextDict]) -> RenderNodeText:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderNodeTextDict(TypedDict, total=False, closed=True):
     type: Literal["Text"]
@@ -3183,7 +3402,8 @@ class RenderElementBox(_b.Record):
     part: Final[PluginStamp | None]
     children: Final[RenderNodeTextChildrenHeld | None]
     def __init__(self, *, type: Literal["Box"] = ..., props: Mapping[str, str | float | bool] | None = ..., hover: BoxHoverProps | BoxHoverPropsDict | None = ..., group: PluginStamp | PluginStampDict | None = ..., part: PluginStamp | PluginStampDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderElementBoxDict]) -> RenderElementBox: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderElementBoxDict]) -> RenderElementBox:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RenderElementBoxDict(TypedDict, total=False, closed=True):
     type: Literal["Box"]
@@ -3198,7 +3418,8 @@ class AbovePromptRow(_b.Record):
     plugin: Final[str]
     tree: Final[RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodePressableMarkdown | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine]
     def __init__(self, *, plugin: str, tree: RenderElementBox | RenderElementBoxDict | RenderNodeText | RenderNodeTextDict | RenderNodeButton | RenderNodeButtonDict | RenderNodeInput | RenderNodeInputDict | RenderNodeSelect | RenderNodeSelectDict | RenderNodeLink | RenderNodeLinkDict | RenderNodeCode | RenderNodeCodeDict | RenderNodeMarkdown | RenderNodeMarkdownDict | RenderNodePressableMarkdown | RenderNodePressableMarkdownDict | RenderNodeClient | RenderNodeClientDict | RenderNodeSvg | RenderNodeSvgDict | RenderNodeShader | RenderNodeShaderDict | RenderNodeProgress | RenderNodeProgressDict | RenderNodeRaster | RenderNodeRasterDict | RenderNodeImage | RenderNodeImageDict | RenderNodeEngine | RenderNodeEngineDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AbovePromptRowDict]) -> AbovePromptRow: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AbovePromptRowDict]) -> AbovePromptRow:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AbovePromptRowDict(TypedDict, total=False, closed=True):
     plugin: str
@@ -3216,7 +3437,8 @@ class UiRenderInputTerminalAbovePromptListProps(_b.Record):
     scroll: Final[SiteScroll]
     view: Final[SiteView]
     def __init__(self, *, rows: Sequence[AbovePromptRow | AbovePromptRowDict], hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: float, bodyColumns: float, scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAbovePromptListPropsDict]) -> UiRenderInputTerminalAbovePromptListProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAbovePromptListPropsDict]) -> UiRenderInputTerminalAbovePromptListProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalAbovePromptListPropsDict(TypedDict, total=False, closed=True):
     rows: Sequence[AbovePromptRow | AbovePromptRowDict]
@@ -3237,7 +3459,8 @@ class UiRenderInputTerminalBesidePromptProps(_b.Record):
     isWorking: Final[bool]
     view: Final[SiteView]
     def __init__(self, *, maxColumns: float, floatRows: float, floatColumns: float, isWorking: bool, view: SiteView | SiteViewDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBesidePromptPropsDict]) -> UiRenderInputTerminalBesidePromptProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBesidePromptPropsDict]) -> UiRenderInputTerminalBesidePromptProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalBesidePromptPropsDict(TypedDict, total=False, closed=True):
     maxColumns: float
@@ -3250,7 +3473,8 @@ class UiRenderInputTerminalBesidePromptListProps(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     plugins: Final[tuple[str, ...]]
     def __init__(self, *, plugins: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBesidePromptListPropsDict]) -> UiRenderInputTerminalBesidePromptListProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBesidePromptListPropsDict]) -> UiRenderInputTerminalBesidePromptListProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalBesidePromptListPropsDict(TypedDict, total=False, closed=True):
     plugins: _b.Texts
@@ -3262,7 +3486,8 @@ class AgentRequest(_b.Record):
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | float | None]
     cacheTtl: Final[Literal["5m", "1h"] | None]
     def __init__(self, *, at: float, model: str, effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., cacheTtl: Literal["5m", "1h"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentRequestDict]) -> AgentRequest: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentRequestDict]) -> AgentRequest:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentRequestDict(TypedDict, total=False, closed=True):
     at: float
@@ -3299,7 +3524,8 @@ class UiRenderInputTerminalAgentRowProps(_b.Record):
     body: Final[str | None]
     isHidden: Final[bool]
     def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float, tokenSamples: Sequence[float], lastRequest: AgentRequest | AgentRequestDict | None = ..., usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None = ..., cost: SessionCost | SessionCostDict | None = ..., hasRow: bool, rowIds: _b.Texts, columns: float | None = ..., body: str | None = ..., isHidden: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAgentRowPropsDict]) -> UiRenderInputTerminalAgentRowProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAgentRowPropsDict]) -> UiRenderInputTerminalAgentRowProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalAgentRowPropsDict(TypedDict, total=False, closed=True):
     id: str
@@ -3336,7 +3562,8 @@ class CommandInfo(_b.Record):
     source: Final[Literal["plugin", "mcp", "user", "builtin"]]
     plugin: Final[str | None]
     def __init__(self, *, name: str, description: str, source: Literal["plugin", "mcp", "user", "builtin"], plugin: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandInfoDict]) -> CommandInfo: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandInfoDict]) -> CommandInfo:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CommandInfoDict(TypedDict, total=False, closed=True):
     name: str
@@ -3349,7 +3576,8 @@ class UiRenderInputTerminalContextMenuPropsRow(_b.Record):
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
     requestId: Final[str]
     def __init__(self, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"], requestId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsRowDict]) -> UiRenderInputTerminalContextMenuPropsRow: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsRowDict]) -> UiRenderInputTerminalContextMenuPropsRow:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalContextMenuPropsRowDict(TypedDict, total=False, closed=True):
     component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]
@@ -3360,7 +3588,8 @@ class UiRenderInputTerminalContextMenuPropsLink(_b.Record):
     href: Final[str]
     text: Final[str | None]
     def __init__(self, *, href: str, text: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsLinkDict]) -> UiRenderInputTerminalContextMenuPropsLink: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsLinkDict]) -> UiRenderInputTerminalContextMenuPropsLink:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalContextMenuPropsLinkDict(TypedDict, total=False, closed=True):
     href: str
@@ -3371,7 +3600,8 @@ class UiSelection(_b.Record):
     text: Final[str]
     requestId: Final[str | None]
     def __init__(self, *, text: str, requestId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiSelectionDict]) -> UiSelection: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiSelectionDict]) -> UiSelection:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiSelectionDict(TypedDict, total=False, closed=True):
     text: str
@@ -3382,7 +3612,8 @@ class UiRenderInputTerminalContextMenuPropsCode(_b.Record):
     text: Final[str]
     isBlock: Final[bool]
     def __init__(self, *, text: str, isBlock: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsCodeDict]) -> UiRenderInputTerminalContextMenuPropsCode: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsCodeDict]) -> UiRenderInputTerminalContextMenuPropsCode:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalContextMenuPropsCodeDict(TypedDict, total=False, closed=True):
     text: str
@@ -3395,7 +3626,8 @@ class UiRenderInputTerminalContextMenuProps(_b.Record):
     selection: Final[UiSelection | None]
     code: Final[UiRenderInputTerminalContextMenuPropsCode | None]
     def __init__(self, *, row: UiRenderInputTerminalContextMenuPropsRow | UiRenderInputTerminalContextMenuPropsRowDict | None = ..., link: UiRenderInputTerminalContextMenuPropsLink | UiRenderInputTerminalContextMenuPropsLinkDict | None = ..., selection: UiSelection | UiSelectionDict | None = ..., code: UiRenderInputTerminalContextMenuPropsCode | UiRenderInputTerminalContextMenuPropsCodeDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsDict]) -> UiRenderInputTerminalContextMenuProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsDict]) -> UiRenderInputTerminalContextMenuProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalContextMenuPropsDict(TypedDict, total=False, closed=True):
     row: UiRenderInputTerminalContextMenuPropsRow | UiRenderInputTerminalContextMenuPropsRowDict | None
@@ -3414,7 +3646,8 @@ class UiRenderInputTerminalPaneProps(_b.Record):
     scroll: Final[SiteScroll]
     view: Final[SiteView]
     def __init__(self, *, title: str, isFocused: bool, isPromptCovered: Literal[True] | None = ..., bodyColumns: float, placement: Literal["inline", "full", "widget", "dock"], anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None = ..., scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPanePropsDict]) -> UiRenderInputTerminalPaneProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPanePropsDict]) -> UiRenderInputTerminalPaneProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalPanePropsDict(TypedDict, total=False, closed=True):
     title: str
@@ -3432,7 +3665,8 @@ class UiRenderInputTerminalPlacedProps(_b.Record):
     plugin: Final[str]
     onScreen: Final[OnScreen | None | None]
     def __init__(self, *, id: str, plugin: str, onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPlacedPropsDict]) -> UiRenderInputTerminalPlacedProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPlacedPropsDict]) -> UiRenderInputTerminalPlacedProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalPlacedPropsDict(TypedDict, total=False, closed=True):
     id: str
@@ -3445,7 +3679,8 @@ class UiRenderInputTerminalBackdropPropsGlass(_b.Record):
     tint: Final[str | None]
     opacity: Final[float]
     def __init__(self, *, blur: float, tint: str | None = ..., opacity: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBackdropPropsGlassDict]) -> UiRenderInputTerminalBackdropPropsGlass: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBackdropPropsGlassDict]) -> UiRenderInputTerminalBackdropPropsGlass:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalBackdropPropsGlassDict(TypedDict, total=False, closed=True):
     blur: float
@@ -3459,7 +3694,8 @@ class UiRenderInputTerminalBackdropProps(_b.Record):
     glass: Final[Literal[False] | UiRenderInputTerminalBackdropPropsGlass]
     overrideColorScheme: Final[Literal["light", "dark"] | None]
     def __init__(self, *, scene: str, plugin: str, glass: Literal[False] | UiRenderInputTerminalBackdropPropsGlass | UiRenderInputTerminalBackdropPropsGlassDict, overrideColorScheme: Literal["light", "dark"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBackdropPropsDict]) -> UiRenderInputTerminalBackdropProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBackdropPropsDict]) -> UiRenderInputTerminalBackdropProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalBackdropPropsDict(TypedDict, total=False, closed=True):
     scene: str
@@ -3474,7 +3710,8 @@ class UiRenderInputTerminalUnderlayProps(_b.Record):
     isWorking: Final[bool]
     view: Final[SiteView]
     def __init__(self, *, columns: float, rows: float, isWorking: bool, view: SiteView | SiteViewDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalUnderlayPropsDict]) -> UiRenderInputTerminalUnderlayProps: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalUnderlayPropsDict]) -> UiRenderInputTerminalUnderlayProps:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiRenderInputTerminalUnderlayPropsDict(TypedDict, total=False, closed=True):
     columns: float
@@ -3487,7 +3724,8 @@ class UiScrollPointer(_b.Record):
     column: Final[int]
     row: Final[int]
     def __init__(self, *, column: float, row: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiScrollPointerDict]) -> UiScrollPointer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiScrollPointerDict]) -> UiScrollPointer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiScrollPointerDict(TypedDict, total=False, closed=True):
     column: float
@@ -3501,7 +3739,8 @@ class UiTipCandidate(_b.Record):
     label: Final[str | None]
     sessionsSinceShown: Final[float | None]
     def __init__(self, *, id: str, source: Literal["organization", "shipped", "marketplace", "served"], priority: float, label: str | None = ..., sessionsSinceShown: float | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiTipCandidateDict]) -> UiTipCandidate: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiTipCandidateDict]) -> UiTipCandidate:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiTipCandidateDict(TypedDict, total=False, closed=True):
     id: str
@@ -3525,7 +3764,8 @@ class PowerShellInput(_b.Record):
     dangerouslyDisableSandbox: Final[bool | None]
     """True when the model asks to run it outside the sandbox."""
     def __init__(self, *, command: str, timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PowerShellInputDict]) -> PowerShellInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PowerShellInputDict]) -> PowerShellInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PowerShellInputDict(TypedDict, total=False, closed=True):
     command: str
@@ -3557,7 +3797,8 @@ class AgentInput(_b.Record):
     isolation: Final[Literal["worktree", "remote"] | None]
     """Gives the agent a worktree or a remote machine of its own."""
     def __init__(self, *, description: str, prompt: str, subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentInputDict]) -> AgentInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentInputDict]) -> AgentInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentInputDict(TypedDict, total=False, closed=True):
     description: str
@@ -3617,7 +3858,8 @@ class ArtifactInput(_b.Record):
     capabilities: Final[_sk.NoDeclaredFields | None]
     contract: Final[str | None]
     def __init__(self, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputDict]) -> ArtifactInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputDict]) -> ArtifactInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactInputDict(TypedDict, total=False, closed=True):
     action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None
@@ -3668,7 +3910,8 @@ class ArtifactCheckInput(_b.Record):
     """Checks a published artifact."""
     action: Final[Literal["verify"]]
     def __init__(self, *, action: Literal["verify"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactCheckInputDict]) -> ArtifactCheckInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactCheckInputDict]) -> ArtifactCheckInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactCheckInputDict(TypedDict, total=False, closed=True):
     action: Literal["verify"]
@@ -3685,7 +3928,8 @@ class ArtifactCommentsInput(_b.Record):
     on: Final[bool | None]
     replies: Final[bool | None]
     def __init__(self, *, action: Literal["resolve", "read", "reply", "watch"], url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactCommentsInputDict]) -> ArtifactCommentsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactCommentsInputDict]) -> ArtifactCommentsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactCommentsInputDict(TypedDict, total=False, closed=True):
     action: Literal["resolve", "read", "reply", "watch"]
@@ -3712,7 +3956,8 @@ class ArtifactDataInput(_b.Record):
     out_dir: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
     def __init__(self, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"], url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactDataInputDict]) -> ArtifactDataInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactDataInputDict]) -> ArtifactDataInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactDataInputDict(TypedDict, total=False, closed=True):
     action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]
@@ -3738,7 +3983,8 @@ class AskUserQuestionInput(_b.Record):
     metadata: Final[_sk.AskUserQuestionInputMetadata | None]
     """Bookkeeping that the user does not see."""
     def __init__(self, *, questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict], answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputDict]) -> AskUserQuestionInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputDict]) -> AskUserQuestionInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AskUserQuestionInputDict(TypedDict, total=False, closed=True):
     questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict]
@@ -3761,7 +4007,8 @@ class BashInput(_b.Record):
     dangerouslyDisableSandbox: Final[bool | None]
     """True when the model asks to run it outside the sandbox."""
     def __init__(self, *, command: str, timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashInputDict]) -> BashInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashInputDict]) -> BashInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashInputDict(TypedDict, total=False, closed=True):
     command: str
@@ -3778,7 +4025,8 @@ class CodeHostInput(_b.Record):
     text: Final[str | None]
     check: Final[str | None]
     def __init__(self, *, action: Literal["resolve", "summary", "reply", "rerun"], request: str, thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CodeHostInputDict]) -> CodeHostInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CodeHostInputDict]) -> CodeHostInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CodeHostInputDict(TypedDict, total=False, closed=True):
     action: Literal["resolve", "summary", "reply", "rerun"]
@@ -3794,7 +4042,8 @@ class CronCreateInput(_b.Record):
     recurring: Final[bool | None]
     durable: Final[bool | None]
     def __init__(self, *, cron: str, prompt: str, recurring: bool | None = ..., durable: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronCreateInputDict]) -> CronCreateInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronCreateInputDict]) -> CronCreateInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CronCreateInputDict(TypedDict, total=False, closed=True):
     cron: str
@@ -3806,7 +4055,8 @@ class CronDeleteInput(_b.Record):
     """Cancels a scheduled prompt."""
     id: Final[str]
     def __init__(self, *, id: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronDeleteInputDict]) -> CronDeleteInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronDeleteInputDict]) -> CronDeleteInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CronDeleteInputDict(TypedDict, total=False, closed=True):
     id: str
@@ -3826,7 +4076,8 @@ class DesignSyncInput(_b.Record):
     localDir: Final[str | None]
     counts: Final[_sk.DesignSyncInputCounts | None]
     def __init__(self, *, method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"], projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputDict]) -> DesignSyncInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputDict]) -> DesignSyncInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncInputDict(TypedDict, total=False, closed=True):
     method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]
@@ -3853,7 +4104,8 @@ class EditInput(_b.Record):
     replace_all: Final[bool | None]
     """Whether every occurrence is replaced. Otherwise there must be just one."""
     def __init__(self, *, file_path: str, old_string: str, new_string: str, replace_all: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EditInputDict]) -> EditInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EditInputDict]) -> EditInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EditInputDict(TypedDict, total=False, closed=True):
     file_path: str
@@ -3865,7 +4117,8 @@ class EnableMcpClaudeInChromeInput(_b.Record):
     """Asks to turn on the tools that drive Chrome."""
     task: Final[str | None]
     def __init__(self, *, task: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpClaudeInChromeInputDict]) -> EnableMcpClaudeInChromeInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpClaudeInChromeInputDict]) -> EnableMcpClaudeInChromeInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EnableMcpClaudeInChromeInputDict(TypedDict, total=False, closed=True):
     task: str | None
@@ -3874,7 +4127,8 @@ class EnableMcpRemoteDevicesClaudeBrowserInput(_b.Record):
     """Asks to turn on the browser tools of a remote device."""
     task: Final[str | None]
     def __init__(self, *, task: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpRemoteDevicesClaudeBrowserInputDict]) -> EnableMcpRemoteDevicesClaudeBrowserInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpRemoteDevicesClaudeBrowserInputDict]) -> EnableMcpRemoteDevicesClaudeBrowserInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EnableMcpRemoteDevicesClaudeBrowserInputDict(TypedDict, total=False, closed=True):
     task: str | None
@@ -3883,7 +4137,8 @@ class EnableMcpRemoteDevicesComputerInput(_b.Record):
     """Asks to turn on the tools that operate a remote computer."""
     task: Final[str | None]
     def __init__(self, *, task: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpRemoteDevicesComputerInputDict]) -> EnableMcpRemoteDevicesComputerInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpRemoteDevicesComputerInputDict]) -> EnableMcpRemoteDevicesComputerInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EnableMcpRemoteDevicesComputerInputDict(TypedDict, total=False, closed=True):
     task: str | None
@@ -3893,7 +4148,8 @@ class EnterWorktreeInput(_b.Record):
     name: Final[str | None]
     path: Final[str | None]
     def __init__(self, *, name: str | None = ..., path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnterWorktreeInputDict]) -> EnterWorktreeInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnterWorktreeInputDict]) -> EnterWorktreeInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EnterWorktreeInputDict(TypedDict, total=False, closed=True):
     name: str | None
@@ -3904,7 +4160,8 @@ class ExitPlanModeInput(_b.Record):
     allowedPrompts: Final[tuple[_sk.ExitPlanModeInputAllowedPromptsItem, ...] | None]
     """The kinds of action that the plan asks permission for."""
     def __init__(self, *, allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitPlanModeInputDict]) -> ExitPlanModeInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitPlanModeInputDict]) -> ExitPlanModeInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ExitPlanModeInputDict(TypedDict, total=False, closed=True):
     allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None
@@ -3914,7 +4171,8 @@ class ExitWorktreeInput(_b.Record):
     action: Final[Literal["remove", "keep"]]
     discard_changes: Final[bool | None]
     def __init__(self, *, action: Literal["remove", "keep"], discard_changes: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitWorktreeInputDict]) -> ExitWorktreeInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitWorktreeInputDict]) -> ExitWorktreeInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ExitWorktreeInputDict(TypedDict, total=False, closed=True):
     action: Literal["remove", "keep"]
@@ -3924,7 +4182,8 @@ class FetchInboxMessageInput(_b.Record):
     """Fetches one message that was sent to the session."""
     file_id: Final[str]
     def __init__(self, *, file_id: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FetchInboxMessageInputDict]) -> FetchInboxMessageInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FetchInboxMessageInputDict]) -> FetchInboxMessageInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class FetchInboxMessageInputDict(TypedDict, total=False, closed=True):
     file_id: str
@@ -3933,7 +4192,8 @@ class GetTaskInput(_b.Record):
     """Reads the status of a long-running task."""
     taskId: Final[str]
     def __init__(self, *, taskId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskInputDict]) -> GetTaskInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskInputDict]) -> GetTaskInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GetTaskInputDict(TypedDict, total=False, closed=True):
     taskId: str
@@ -3944,7 +4204,8 @@ class ListAgentsInput(_b.Record):
     q: Final[str | None]
     cursor: Final[str | None]
     def __init__(self, *, channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsInputDict]) -> ListAgentsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsInputDict]) -> ListAgentsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListAgentsInputDict(TypedDict, total=False, closed=True):
     channel: str | None
@@ -3955,7 +4216,8 @@ class ListConnectorsInput(_b.Record):
     """Lists the user's connectors."""
     keywords: Final[tuple[str, ...] | None]
     def __init__(self, *, keywords: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListConnectorsInputDict]) -> ListConnectorsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListConnectorsInputDict]) -> ListConnectorsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListConnectorsInputDict(TypedDict, total=False, closed=True):
     keywords: _b.Texts | None
@@ -3964,7 +4226,8 @@ class ListMcpResourcesToolInput(_b.Record):
     """Lists the resources that MCP servers offer."""
     server: Final[str | None]
     def __init__(self, *, server: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListMcpResourcesToolInputDict]) -> ListMcpResourcesToolInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListMcpResourcesToolInputDict]) -> ListMcpResourcesToolInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListMcpResourcesToolInputDict(TypedDict, total=False, closed=True):
     server: str | None
@@ -3973,7 +4236,8 @@ class ListPluginsInput(_b.Record):
     """Lists the user's plugins."""
     keywords: Final[tuple[str, ...] | None]
     def __init__(self, *, keywords: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListPluginsInputDict]) -> ListPluginsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListPluginsInputDict]) -> ListPluginsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListPluginsInputDict(TypedDict, total=False, closed=True):
     keywords: _b.Texts | None
@@ -3982,7 +4246,8 @@ class ListSkillsInput(_b.Record):
     """Lists the user's skills."""
     keywords: Final[tuple[str, ...] | None]
     def __init__(self, *, keywords: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListSkillsInputDict]) -> ListSkillsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListSkillsInputDict]) -> ListSkillsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListSkillsInputDict(TypedDict, total=False, closed=True):
     keywords: _b.Texts | None
@@ -3995,7 +4260,8 @@ class LSPInput(_b.Record):
     character: Final[int]
     query: Final[str | None]
     def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], filePath: str, line: float, character: float, query: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPInputDict]) -> LSPInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPInputDict]) -> LSPInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class LSPInputDict(TypedDict, total=False, closed=True):
     operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]
@@ -4009,7 +4275,8 @@ class MarkChapterInput(_b.Record):
     title: Final[str]
     summary: Final[str | None]
     def __init__(self, *, title: str, summary: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MarkChapterInputDict]) -> MarkChapterInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MarkChapterInputDict]) -> MarkChapterInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MarkChapterInputDict(TypedDict, total=False, closed=True):
     title: str
@@ -4024,7 +4291,8 @@ class McpEventsInput(_b.Record):
     delivery: Final[Literal["push", "poll"] | None]
     timeout_ms: Final[float | None]
     def __init__(self, *, server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsInputDict]) -> McpEventsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsInputDict]) -> McpEventsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpEventsInputDict(TypedDict, total=False, closed=True):
     server: str | None
@@ -4038,7 +4306,8 @@ class McpTaskCheckInput(_b.Record):
     """Checks on a task that an MCP server runs."""
     task_id: Final[str]
     def __init__(self, *, task_id: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskCheckInputDict]) -> McpTaskCheckInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskCheckInputDict]) -> McpTaskCheckInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpTaskCheckInputDict(TypedDict, total=False, closed=True):
     task_id: str
@@ -4047,7 +4316,8 @@ class McpTaskResumePollingInput(_b.Record):
     """Goes back to waiting for a task that an MCP server runs."""
     task_id: Final[str]
     def __init__(self, *, task_id: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskResumePollingInputDict]) -> McpTaskResumePollingInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskResumePollingInputDict]) -> McpTaskResumePollingInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpTaskResumePollingInputDict(TypedDict, total=False, closed=True):
     task_id: str
@@ -4056,7 +4326,8 @@ class McpTaskShowQuestionInput(_b.Record):
     """Shows the user a question from a task that an MCP server runs."""
     task_id: Final[str]
     def __init__(self, *, task_id: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskShowQuestionInputDict]) -> McpTaskShowQuestionInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskShowQuestionInputDict]) -> McpTaskShowQuestionInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpTaskShowQuestionInputDict(TypedDict, total=False, closed=True):
     task_id: str
@@ -4067,7 +4338,8 @@ class MemoryListInput(_b.Record):
     path_prefix: Final[str | None]
     cursor: Final[str | None]
     def __init__(self, *, store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListInputDict]) -> MemoryListInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListInputDict]) -> MemoryListInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MemoryListInputDict(TypedDict, total=False, closed=True):
     store: str | None
@@ -4079,7 +4351,8 @@ class MemoryReadInput(_b.Record):
     store: Final[str]
     path: Final[str]
     def __init__(self, *, store: str, path: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryReadInputDict]) -> MemoryReadInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryReadInputDict]) -> MemoryReadInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MemoryReadInputDict(TypedDict, total=False, closed=True):
     store: str
@@ -4092,7 +4365,8 @@ class MemoryWriteInput(_b.Record):
     content: Final[str]
     if_version: Final[str]
     def __init__(self, *, store: str, path: str, content: str, if_version: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryWriteInputDict]) -> MemoryWriteInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryWriteInputDict]) -> MemoryWriteInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MemoryWriteInputDict(TypedDict, total=False, closed=True):
     store: str
@@ -4113,7 +4387,8 @@ class MonitorInput(_b.Record):
     ws: Final[_sk.MonitorInputWs | None]
     """The WebSocket to listen to."""
     def __init__(self, *, description: str, timeout_ms: float, command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MonitorInputDict]) -> MonitorInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MonitorInputDict]) -> MonitorInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MonitorInputDict(TypedDict, total=False, closed=True):
     description: str
@@ -4134,7 +4409,8 @@ class NotebookEditInput(_b.Record):
     edit_mode: Final[Literal["delete", "replace", "insert"] | None]
     """What to do. None means \"replace\"."""
     def __init__(self, *, notebook_path: str, cell_id: str | None = ..., new_source: str, cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NotebookEditInputDict]) -> NotebookEditInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NotebookEditInputDict]) -> NotebookEditInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class NotebookEditInputDict(TypedDict, total=False, closed=True):
     notebook_path: str
@@ -4147,7 +4423,8 @@ class OfferChromeSetupInput(_b.Record):
     """Offers to help the user connect Chrome."""
     reason: Final[str | None]
     def __init__(self, *, reason: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OfferChromeSetupInputDict]) -> OfferChromeSetupInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OfferChromeSetupInputDict]) -> OfferChromeSetupInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class OfferChromeSetupInputDict(TypedDict, total=False, closed=True):
     reason: str | None
@@ -4157,7 +4434,8 @@ class OtherAgentsCheckInput(_b.Record):
     tool_use_id: Final[str]
     ids: Final[str]
     def __init__(self, *, tool_use_id: str, ids: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OtherAgentsCheckInputDict]) -> OtherAgentsCheckInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OtherAgentsCheckInputDict]) -> OtherAgentsCheckInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class OtherAgentsCheckInputDict(TypedDict, total=False, closed=True):
     tool_use_id: str
@@ -4167,7 +4445,8 @@ class PauseGoalInput(_b.Record):
     """Pauses the work towards the session's goal."""
     reason: Final[str]
     def __init__(self, *, reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PauseGoalInputDict]) -> PauseGoalInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PauseGoalInputDict]) -> PauseGoalInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PauseGoalInputDict(TypedDict, total=False, closed=True):
     reason: str
@@ -4182,7 +4461,8 @@ class ProjectsInput(_b.Record):
     query: Final[str | None]
     n: Final[float | None]
     def __init__(self, *, method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"], path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsInputDict]) -> ProjectsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsInputDict]) -> ProjectsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsInputDict(TypedDict, total=False, closed=True):
     method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]
@@ -4197,7 +4477,8 @@ class ProposeSkillsInput(_b.Record):
     """Proposes new or changed skills to the user."""
     proposals: Final[tuple[_sk.ProposeSkillsInputProposalsItem, ...]]
     def __init__(self, *, proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsInputDict]) -> ProposeSkillsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsInputDict]) -> ProposeSkillsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProposeSkillsInputDict(TypedDict, total=False, closed=True):
     proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict]
@@ -4211,7 +4492,8 @@ class PublishPluginInput(_b.Record):
     shown: Final[tuple[str, ...] | None]
     question: Final[_sk.PublishPluginInputQuestion | None]
     def __init__(self, *, path: str, destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputDict]) -> PublishPluginInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputDict]) -> PublishPluginInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginInputDict(TypedDict, total=False, closed=True):
     path: str
@@ -4226,7 +4508,8 @@ class PushNotificationInput(_b.Record):
     message: Final[str]
     status: Final[Literal["proactive"] | None]
     def __init__(self, *, message: str, status: Literal["proactive"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PushNotificationInputDict]) -> PushNotificationInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PushNotificationInputDict]) -> PushNotificationInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PushNotificationInputDict(TypedDict, total=False, closed=True):
     message: str
@@ -4245,7 +4528,8 @@ class ReadInput(_b.Record):
     allow_large: Final[bool | None]
     """True when the model asks to read past the usual limit of size."""
     def __init__(self, *, file_path: str, offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadInputDict]) -> ReadInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadInputDict]) -> ReadInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadInputDict(TypedDict, total=False, closed=True):
     file_path: str
@@ -4258,7 +4542,8 @@ class ReadAppMessageInput(_b.Record):
     """Reads the messages that an app in the conversation has sent."""
     widget_id: Final[str | None]
     def __init__(self, *, widget_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadAppMessageInputDict]) -> ReadAppMessageInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadAppMessageInputDict]) -> ReadAppMessageInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadAppMessageInputDict(TypedDict, total=False, closed=True):
     widget_id: str | None
@@ -4268,7 +4553,8 @@ class ReadMcpResourceDirToolInput(_b.Record):
     server: Final[str]
     uri: Final[str]
     def __init__(self, *, server: str, uri: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolInputDict]) -> ReadMcpResourceDirToolInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolInputDict]) -> ReadMcpResourceDirToolInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadMcpResourceDirToolInputDict(TypedDict, total=False, closed=True):
     server: str
@@ -4279,7 +4565,8 @@ class ReadMcpResourceToolInput(_b.Record):
     server: Final[str]
     uri: Final[str]
     def __init__(self, *, server: str, uri: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolInputDict]) -> ReadMcpResourceToolInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolInputDict]) -> ReadMcpResourceToolInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadMcpResourceToolInputDict(TypedDict, total=False, closed=True):
     server: str
@@ -4289,7 +4576,8 @@ class ReadWidgetContextInput(_b.Record):
     """Reads the state of a widget in the conversation."""
     widget_id: Final[str | None]
     def __init__(self, *, widget_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadWidgetContextInputDict]) -> ReadWidgetContextInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadWidgetContextInputDict]) -> ReadWidgetContextInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadWidgetContextInputDict(TypedDict, total=False, closed=True):
     widget_id: str | None
@@ -4302,7 +4590,8 @@ class RemoteTriggerInput(_b.Record):
     cursor: Final[str | None]
     body: Final[_sk.NoDeclaredFields | None]
     def __init__(self, *, action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"], trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RemoteTriggerInputDict]) -> RemoteTriggerInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RemoteTriggerInputDict]) -> RemoteTriggerInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RemoteTriggerInputDict(TypedDict, total=False, closed=True):
     action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]
@@ -4316,7 +4605,8 @@ class ReportFindingsInput(_b.Record):
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     findings: Final[tuple[_sk.ReportFindingsInputFindingsItem, ...]]
     def __init__(self, *, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsInputDict]) -> ReportFindingsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsInputDict]) -> ReportFindingsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReportFindingsInputDict(TypedDict, total=False, closed=True):
     level: Literal["low", "medium", "high", "xhigh", "max"] | None
@@ -4326,7 +4616,8 @@ class RequestComputerInput(_b.Record):
     """Asks for access to the user's computer."""
     task: Final[object]
     def __init__(self, *, task: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RequestComputerInputDict]) -> RequestComputerInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RequestComputerInputDict]) -> RequestComputerInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RequestComputerInputDict(TypedDict, total=False, closed=True):
     task: object
@@ -4338,7 +4629,8 @@ class SavePluginInput(_b.Record):
     shown: Final[tuple[str, ...] | None]
     question: Final[_sk.PublishPluginInputQuestion | None]
     def __init__(self, *, path: str, description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SavePluginInputDict]) -> SavePluginInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SavePluginInputDict]) -> SavePluginInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SavePluginInputDict(TypedDict, total=False, closed=True):
     path: str
@@ -4354,7 +4646,8 @@ class ScheduleWakeupInput(_b.Record):
     stop: Final[bool | None]
     noop: Final[bool | None]
     def __init__(self, *, delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ScheduleWakeupInputDict]) -> ScheduleWakeupInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ScheduleWakeupInputDict]) -> ScheduleWakeupInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ScheduleWakeupInputDict(TypedDict, total=False, closed=True):
     delaySeconds: float | None
@@ -4367,7 +4660,8 @@ class SearchMcpRegistryInput(_b.Record):
     """Searches the registry of MCP servers."""
     keywords: Final[tuple[str, ...]]
     def __init__(self, *, keywords: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchMcpRegistryInputDict]) -> SearchMcpRegistryInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchMcpRegistryInputDict]) -> SearchMcpRegistryInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SearchMcpRegistryInputDict(TypedDict, total=False, closed=True):
     keywords: _b.Texts
@@ -4376,7 +4670,8 @@ class SearchPluginsInput(_b.Record):
     """Searches for plugins."""
     keywords: Final[tuple[str, ...]]
     def __init__(self, *, keywords: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchPluginsInputDict]) -> SearchPluginsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchPluginsInputDict]) -> SearchPluginsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SearchPluginsInputDict(TypedDict, total=False, closed=True):
     keywords: _b.Texts
@@ -4385,7 +4680,8 @@ class SearchSkillsInput(_b.Record):
     """Searches for skills."""
     keywords: Final[tuple[str, ...]]
     def __init__(self, *, keywords: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchSkillsInputDict]) -> SearchSkillsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchSkillsInputDict]) -> SearchSkillsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SearchSkillsInputDict(TypedDict, total=False, closed=True):
     keywords: _b.Texts
@@ -4396,7 +4692,8 @@ class SendFileInput(_b.Record):
     files: Final[tuple[str, ...]]
     message: Final[str | None]
     def __init__(self, *, to: str, files: _b.Texts, message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileInputDict]) -> SendFileInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileInputDict]) -> SendFileInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendFileInputDict(TypedDict, total=False, closed=True):
     to: str
@@ -4410,7 +4707,8 @@ class SendMessageInput(_b.Record):
     message: Final[str]
     notify_when_idle: Final[bool | None]
     def __init__(self, *, to: object, summary: str | None = ..., message: str, notify_when_idle: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendMessageInputDict]) -> SendMessageInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendMessageInputDict]) -> SendMessageInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendMessageInputDict(TypedDict, total=False, closed=True):
     to: object
@@ -4425,7 +4723,8 @@ class SendToProjectInput(_b.Record):
     attach_git_remote: Final[bool]
     proposal: Final[_sk.SendToProjectInputProposal]
     def __init__(self, *, project_name: str, project_id: str | None = ..., attach_git_remote: bool, proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputDict]) -> SendToProjectInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputDict]) -> SendToProjectInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendToProjectInputDict(TypedDict, total=False, closed=True):
     project_name: str
@@ -4440,7 +4739,8 @@ class SendUserFileInput(_b.Record):
     status: Final[Literal["proactive", "normal"]]
     display: Final[Literal["render", "attach"] | None]
     def __init__(self, *, files: _b.Texts, caption: str | None = ..., status: Literal["proactive", "normal"], display: Literal["render", "attach"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileInputDict]) -> SendUserFileInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileInputDict]) -> SendUserFileInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendUserFileInputDict(TypedDict, total=False, closed=True):
     files: _b.Texts
@@ -4452,7 +4752,8 @@ class SendUserMessageInput(_b.Record):
     """Sends a message to the user."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageInputDict]) -> SendUserMessageInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageInputDict]) -> SendUserMessageInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendUserMessageInputDict(TypedDict, total=False, closed=True):
     message: str
@@ -4462,7 +4763,8 @@ class SetGoalInput(_b.Record):
     condition: Final[str]
     ask_user: Final[bool | None]
     def __init__(self, *, condition: str, ask_user: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SetGoalInputDict]) -> SetGoalInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SetGoalInputDict]) -> SetGoalInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SetGoalInputDict(TypedDict, total=False, closed=True):
     condition: str
@@ -4473,7 +4775,8 @@ class ShareOnboardingGuideInput(_b.Record):
     mode: Final[Literal["check", "create", "delete", "update"]]
     short_code: Final[str | None]
     def __init__(self, *, mode: Literal["check", "create", "delete", "update"], short_code: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShareOnboardingGuideInputDict]) -> ShareOnboardingGuideInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShareOnboardingGuideInputDict]) -> ShareOnboardingGuideInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ShareOnboardingGuideInputDict(TypedDict, total=False, closed=True):
     mode: Literal["check", "create", "delete", "update"]
@@ -4486,7 +4789,8 @@ class SkillInput(_b.Record):
     args: Final[str | None]
     """The text that is passed to it."""
     def __init__(self, *, skill: str, args: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SkillInputDict]) -> SkillInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SkillInputDict]) -> SkillInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SkillInputDict(TypedDict, total=False, closed=True):
     skill: str
@@ -4496,7 +4800,8 @@ class SuggestConnectorsInput(_b.Record):
     """Suggests connectors to the user."""
     uuids: Final[tuple[str, ...]]
     def __init__(self, *, uuids: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestConnectorsInputDict]) -> SuggestConnectorsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestConnectorsInputDict]) -> SuggestConnectorsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SuggestConnectorsInputDict(TypedDict, total=False, closed=True):
     uuids: _b.Texts
@@ -4507,7 +4812,8 @@ class SuggestPluginInstallInput(_b.Record):
     plugins: Final[tuple[_sk.SuggestPluginInstallInputPluginsItem, ...]]
     trigger: Final[Literal["proactive", "user_asked"] | None]
     def __init__(self, *, contextLabel: str, plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict], trigger: Literal["proactive", "user_asked"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallInputDict]) -> SuggestPluginInstallInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallInputDict]) -> SuggestPluginInstallInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SuggestPluginInstallInputDict(TypedDict, total=False, closed=True):
     contextLabel: str
@@ -4520,7 +4826,8 @@ class SuggestSkillsInput(_b.Record):
     contextLabel: Final[str | None]
     trigger: Final[Literal["proactive", "user_asked"] | None]
     def __init__(self, *, keywords: _b.Texts, contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestSkillsInputDict]) -> SuggestSkillsInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestSkillsInputDict]) -> SuggestSkillsInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SuggestSkillsInputDict(TypedDict, total=False, closed=True):
     keywords: _b.Texts
@@ -4532,7 +4839,8 @@ class SwitchModelInput(_b.Record):
     model: Final[str | None]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     def __init__(self, *, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SwitchModelInputDict]) -> SwitchModelInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SwitchModelInputDict]) -> SwitchModelInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SwitchModelInputDict(TypedDict, total=False, closed=True):
     model: str | None
@@ -4549,7 +4857,8 @@ class TaskCreateInput(_b.Record):
     metadata: Final[_sk.NoDeclaredFields | None]
     """Any further data to keep with the task."""
     def __init__(self, *, subject: str, description: str, activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskCreateInputDict]) -> TaskCreateInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskCreateInputDict]) -> TaskCreateInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskCreateInputDict(TypedDict, total=False, closed=True):
     subject: str
@@ -4561,7 +4870,8 @@ class TaskGetInput(_b.Record):
     """Reads one task of the task list."""
     taskId: Final[str]
     def __init__(self, *, taskId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskGetInputDict]) -> TaskGetInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskGetInputDict]) -> TaskGetInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskGetInputDict(TypedDict, total=False, closed=True):
     taskId: str
@@ -4573,7 +4883,8 @@ class TaskStopInput(_b.Record):
     shell_id: Final[str | None]
     """The old name of `task_id`."""
     def __init__(self, *, task_id: str | None = ..., shell_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskStopInputDict]) -> TaskStopInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskStopInputDict]) -> TaskStopInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskStopInputDict(TypedDict, total=False, closed=True):
     task_id: str | None
@@ -4600,7 +4911,8 @@ class TaskUpdateInput(_b.Record):
     metadata: Final[_sk.NoDeclaredFields | None]
     """Data to merge into what is kept with the task."""
     def __init__(self, *, taskId: str, subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskUpdateInputDict]) -> TaskUpdateInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskUpdateInputDict]) -> TaskUpdateInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskUpdateInputDict(TypedDict, total=False, closed=True):
     taskId: str
@@ -4621,7 +4933,8 @@ class ThreadsReadMessagesInput(_b.Record):
     offset: Final[int | None]
     limit: Final[int | None]
     def __init__(self, *, action: Literal["list", "read", "search", "new"], pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsReadMessagesInputDict]) -> ThreadsReadMessagesInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsReadMessagesInputDict]) -> ThreadsReadMessagesInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThreadsReadMessagesInputDict(TypedDict, total=False, closed=True):
     action: Literal["list", "read", "search", "new"]
@@ -4636,7 +4949,8 @@ class ThreadsSendMessageInput(_b.Record):
     message: Final[str]
     last_message: Final[bool | None]
     def __init__(self, *, to: str, message: str, last_message: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsSendMessageInputDict]) -> ThreadsSendMessageInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsSendMessageInputDict]) -> ThreadsSendMessageInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThreadsSendMessageInputDict(TypedDict, total=False, closed=True):
     to: str
@@ -4648,7 +4962,8 @@ class TodoWriteInput(_b.Record):
     todos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
     """The whole new list."""
     def __init__(self, *, todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TodoWriteInputDict]) -> TodoWriteInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TodoWriteInputDict]) -> TodoWriteInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TodoWriteInputDict(TypedDict, total=False, closed=True):
     todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict]
@@ -4660,7 +4975,8 @@ class ToolSearchInput(_b.Record):
     max_results: Final[int | None]
     """The most tools to load."""
     def __init__(self, *, query: str, max_results: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchInputDict]) -> ToolSearchInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchInputDict]) -> ToolSearchInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolSearchInputDict(TypedDict, total=False, closed=True):
     query: str
@@ -4670,7 +4986,8 @@ class WaitForMcpServersInput(_b.Record):
     """Waits for MCP servers that are still connecting."""
     servers: Final[tuple[str, ...] | None]
     def __init__(self, *, servers: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitForMcpServersInputDict]) -> WaitForMcpServersInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitForMcpServersInputDict]) -> WaitForMcpServersInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WaitForMcpServersInputDict(TypedDict, total=False, closed=True):
     servers: _b.Texts | None
@@ -4684,7 +5001,8 @@ class WebFetchInput(_b.Record):
     offset: Final[int | None]
     """Where in a long page to start reading."""
     def __init__(self, *, url: str, prompt: str, offset: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebFetchInputDict]) -> WebFetchInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebFetchInputDict]) -> WebFetchInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WebFetchInputDict(TypedDict, total=False, closed=True):
     url: str
@@ -4700,7 +5018,8 @@ class WebSearchInput(_b.Record):
     blocked_domains: Final[tuple[str, ...] | None]
     """Leaves out results from these domains."""
     def __init__(self, *, query: str, allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchInputDict]) -> WebSearchInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchInputDict]) -> WebSearchInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WebSearchInputDict(TypedDict, total=False, closed=True):
     query: str
@@ -4717,7 +5036,8 @@ class WorkflowInput(_b.Record):
     scriptPath: Final[str | None]
     resumeFromRunId: Final[str | None]
     def __init__(self, *, script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WorkflowInputDict]) -> WorkflowInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WorkflowInputDict]) -> WorkflowInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WorkflowInputDict(TypedDict, total=False, closed=True):
     script: str | None
@@ -4735,7 +5055,8 @@ class WrapUpInput(_b.Record):
     blocked: Final[bool | None]
     actions: Final[tuple[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemAction, ...] | None]
     def __init__(self, *, recap: str, ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpInputDict]) -> WrapUpInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpInputDict]) -> WrapUpInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WrapUpInputDict(TypedDict, total=False, closed=True):
     recap: str
@@ -4750,7 +5071,8 @@ class WriteInput(_b.Record):
     content: Final[str]
     """Its whole new text."""
     def __init__(self, *, file_path: str, content: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WriteInputDict]) -> WriteInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WriteInputDict]) -> WriteInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WriteInputDict(TypedDict, total=False, closed=True):
     file_path: str
@@ -4763,7 +5085,8 @@ class GlobInput(_b.Record):
     path: Final[str | None]
     """The folder to search. The working directory if None."""
     def __init__(self, *, pattern: str, path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GlobInputDict]) -> GlobInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GlobInputDict]) -> GlobInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GlobInputDict(TypedDict, total=False, closed=True):
     pattern: str
@@ -4804,7 +5127,8 @@ class GrepInput(_b.Record):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     def __init__(self, *, pattern: str, output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> GrepInput: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> GrepInput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 GrepInputDict = TypedDict("GrepInputDict", {"pattern": str, "output_mode": Literal["content", "files_with_matches", "count"] | None, "path": str | None, "glob": str | None, "type": str | None, "-A": float | None, "-B": float | None, "-C": float | None, "context": float | None, "head_limit": float | None, "offset": float | None, "-i": bool | None, "-n": bool | None, "-o": bool | None, "multiline": bool | None}, total=False, closed=True)
 
@@ -4814,7 +5138,8 @@ class ApiAcknowledgement(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     deny: Final[str | None]
     def __init__(self, *, deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiAcknowledgementDict]) -> ApiAcknowledgement: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiAcknowledgementDict]) -> ApiAcknowledgement:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ApiAcknowledgementDict(TypedDict, total=False, closed=True):
     deny: str | None
@@ -4827,7 +5152,8 @@ class FsEntry(_b.Record):
     mtimeMs: Final[float]
     isLink: Final[bool]
     def __init__(self, *, name: str, kind: Literal["other", "file", "dir"], size: float, mtimeMs: float, isLink: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsEntryDict]) -> FsEntry: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsEntryDict]) -> FsEntry:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class FsEntryDict(TypedDict, total=False, closed=True):
     name: str
@@ -4840,7 +5166,8 @@ class FsBytes(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     base64: Final[str]
     def __init__(self, *, base64: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsBytesDict]) -> FsBytes: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsBytesDict]) -> FsBytes:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class FsBytesDict(TypedDict, total=False, closed=True):
     base64: str
@@ -4854,7 +5181,8 @@ class FsStat(_b.Record):
     realPath: Final[str | None]
     version: Final[int | None]
     def __init__(self, *, kind: Literal["other", "file", "dir"], size: float, mtimeMs: float, isLink: bool, realPath: str | None = ..., version: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsStatDict]) -> FsStat: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsStatDict]) -> FsStat:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class FsStatDict(TypedDict, total=False, closed=True):
     kind: Literal["other", "file", "dir"]
@@ -4869,7 +5197,8 @@ class UiBlitResult(_b.Record):
     deny: Final[str | None]
     fix: Final[Literal["tmux-passthrough"] | None]
     def __init__(self, *, deny: str | None = ..., fix: Literal["tmux-passthrough"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiBlitResultDict]) -> UiBlitResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiBlitResultDict]) -> UiBlitResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiBlitResultDict(TypedDict, total=False, closed=True):
     deny: str | None
@@ -4879,7 +5208,8 @@ class UiCopyResultIsCopied(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     isCopied: Final[Literal[True]]
     def __init__(self, *, isCopied: Literal[True] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiCopyResultIsCopiedDict]) -> UiCopyResultIsCopied: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiCopyResultIsCopiedDict]) -> UiCopyResultIsCopied:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiCopyResultIsCopiedDict(TypedDict, total=False, closed=True):
     isCopied: Literal[True]
@@ -4889,7 +5219,8 @@ class UiCopyResultReason(_b.Record):
     isCopied: Final[Literal[False]]
     reason: Final[Literal["refused", "unanswered", "no-surface", "no-clipboard"]]
     def __init__(self, *, isCopied: Literal[False] = ..., reason: Literal["refused", "unanswered", "no-surface", "no-clipboard"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiCopyResultReasonDict]) -> UiCopyResultReason: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiCopyResultReasonDict]) -> UiCopyResultReason:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiCopyResultReasonDict(TypedDict, total=False, closed=True):
     isCopied: Literal[False]
@@ -4901,7 +5232,8 @@ class UiOpenResultIsPlaced(_b.Record):
     origin: Final[PaneCloseOrigin | None]
     value: Final[object]
     def __init__(self, *, isPlaced: Literal[True] = ..., origin: PaneCloseOrigin | PaneCloseOriginDict | None = ..., value: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiOpenResultIsPlacedDict]) -> UiOpenResultIsPlaced: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiOpenResultIsPlacedDict]) -> UiOpenResultIsPlaced:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiOpenResultIsPlacedDict(TypedDict, total=False, closed=True):
     isPlaced: Literal[True]
@@ -4913,7 +5245,8 @@ class UiOpenResultReason(_b.Record):
     isPlaced: Final[Literal[False]]
     reason: Final[str]
     def __init__(self, *, isPlaced: Literal[False] = ..., reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiOpenResultReasonDict]) -> UiOpenResultReason: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiOpenResultReasonDict]) -> UiOpenResultReason:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiOpenResultReasonDict(TypedDict, total=False, closed=True):
     isPlaced: Literal[False]
@@ -4924,7 +5257,8 @@ class VersionedWrite(_b.Record):
     isSet: Final[bool]
     version: Final[int]
     def __init__(self, *, isSet: bool, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedWriteDict]) -> VersionedWrite: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedWriteDict]) -> VersionedWrite:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VersionedWriteDict(TypedDict, total=False, closed=True):
     isSet: bool
@@ -4938,7 +5272,8 @@ class McpContentBlock(_b.Record):
     mimeType: Final[str | None]
     def __getattr__(self, name: str, /) -> object: ...
     def __init__(self, *, type: str, text: str | None = ..., uri: str | None = ..., mimeType: str | None = ..., **__others: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: str = ..., text: str | None = ..., uri: str | None = ..., mimeType: str | None = ..., **__others: object) -> McpContentBlock: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: str = ..., text: str | None = ..., uri: str | None = ..., mimeType: str | None = ..., **__others: object) -> McpContentBlock:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpToolResult(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -4948,7 +5283,8 @@ class McpToolResult(_b.Record):
     serverContent: Final[tuple[McpContentBlock, ...] | None]
     _meta: Final[Mapping[str, object] | None]
     def __init__(self, *, content: Sequence[McpContentBlock | _b.Fields], isError: bool, structuredContent: object = ..., serverContent: Sequence[McpContentBlock | _b.Fields] | None = ..., _meta: Mapping[str, object] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpToolResultDict]) -> McpToolResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpToolResultDict]) -> McpToolResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpToolResultDict(TypedDict, total=False, closed=True):
     content: Sequence[McpContentBlock | _b.Fields]
@@ -4965,7 +5301,8 @@ class UiPane(_b.Record):
     isFocused: Final[bool]
     isPlaced: Final[bool]
     def __init__(self, *, id: str, title: str, isShown: bool, isFocused: bool, isPlaced: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPaneDict]) -> UiPane: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPaneDict]) -> UiPane:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiPaneDict(TypedDict, total=False, closed=True):
     id: str
@@ -4979,7 +5316,8 @@ class UiPlaceResultRequestId(_b.Record):
     isPlaced: Final[Literal[True]]
     requestId: Final[str]
     def __init__(self, *, isPlaced: Literal[True] = ..., requestId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPlaceResultRequestIdDict]) -> UiPlaceResultRequestId: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPlaceResultRequestIdDict]) -> UiPlaceResultRequestId:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiPlaceResultRequestIdDict(TypedDict, total=False, closed=True):
     isPlaced: Literal[True]
@@ -4991,7 +5329,8 @@ class UiPlaceResultReason(_b.Record):
     requestId: Final[str | None]
     reason: Final[str]
     def __init__(self, *, isPlaced: Literal[False] = ..., requestId: str | None = ..., reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPlaceResultReasonDict]) -> UiPlaceResultReason: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPlaceResultReasonDict]) -> UiPlaceResultReason:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiPlaceResultReasonDict(TypedDict, total=False, closed=True):
     isPlaced: Literal[False]
@@ -5008,7 +5347,8 @@ class VcsDiffFile(_b.Record):
     isUntracked: Final[bool]
     patch: Final[str | None]
     def __init__(self, *, path: str, renamedFrom: str | None, added: float, removed: float, isBinary: bool, isUntracked: bool, patch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffFileDict]) -> VcsDiffFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffFileDict]) -> VcsDiffFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsDiffFileDict(TypedDict, total=False, closed=True):
     path: str
@@ -5025,7 +5365,8 @@ class VcsListedCopy(_b.Record):
     vcs: Final[str]
     branch: Final[str | None]
     def __init__(self, *, path: str, vcs: str, branch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsListedCopyDict]) -> VcsListedCopy: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsListedCopyDict]) -> VcsListedCopy:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsListedCopyDict(TypedDict, total=False, closed=True):
     path: str
@@ -5037,7 +5378,8 @@ class VersionedDeletion(_b.Record):
     isDeleted: Final[bool]
     version: Final[int]
     def __init__(self, *, isDeleted: bool, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedDeletionDict]) -> VersionedDeletion: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedDeletionDict]) -> VersionedDeletion:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VersionedDeletionDict(TypedDict, total=False, closed=True):
     isDeleted: bool
@@ -5048,7 +5390,8 @@ class VersionedState(_b.Record):
     value: Final[object]
     version: Final[int]
     def __init__(self, *, value: object, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedStateDict]) -> VersionedState: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedStateDict]) -> VersionedState:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VersionedStateDict(TypedDict, total=False, closed=True):
     value: object
@@ -5059,7 +5402,8 @@ class StateSetResultIsSet(_b.Record):
     isSet: Final[Literal[True]]
     version: Final[int]
     def __init__(self, *, isSet: Literal[True] = ..., version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StateSetResultIsSetDict]) -> StateSetResultIsSet: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StateSetResultIsSetDict]) -> StateSetResultIsSet:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class StateSetResultIsSetDict(TypedDict, total=False, closed=True):
     isSet: Literal[True]
@@ -5070,7 +5414,8 @@ class StateSetResultIsNotSet(_b.Record):
     isSet: Final[Literal[False]]
     version: Final[int]
     def __init__(self, *, isSet: Literal[False] = ..., version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StateSetResultIsNotSetDict]) -> StateSetResultIsNotSet: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StateSetResultIsNotSetDict]) -> StateSetResultIsNotSet:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class StateSetResultIsNotSetDict(TypedDict, total=False, closed=True):
     isSet: Literal[False]
@@ -5081,7 +5426,8 @@ class ThemeResultRequestId(_b.Record):
     isDrawn: Final[Literal[True]]
     requestId: Final[str]
     def __init__(self, *, isDrawn: Literal[True] = ..., requestId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeResultRequestIdDict]) -> ThemeResultRequestId: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeResultRequestIdDict]) -> ThemeResultRequestId:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeResultRequestIdDict(TypedDict, total=False, closed=True):
     isDrawn: Literal[True]
@@ -5093,7 +5439,8 @@ class ThemeResultReason(_b.Record):
     requestId: Final[str | None]
     reason: Final[str]
     def __init__(self, *, isDrawn: Literal[False] = ..., requestId: str | None = ..., reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeResultReasonDict]) -> ThemeResultReason: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeResultReasonDict]) -> ThemeResultReason:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThemeResultReasonDict(TypedDict, total=False, closed=True):
     isDrawn: Literal[False]
@@ -5116,7 +5463,8 @@ class ToolInfo(_b.Record):
     whenToUse: Final[str | None]
     title: Final[str | None]
     def __init__(self, *, name: str, description: str, mcp: bool, registeredBy: Origin | OriginDict | None = ..., inputSchema: Mapping[str, object] | None = ..., isReadOnly: Literal[True] | None = ..., isConcurrencySafe: Literal[True] | None = ..., isDestructive: Literal[True] | None = ..., runsCode: Literal[True] | None = ..., isDeferred: bool | None = ..., searchHint: str | None = ..., whenToUse: str | None = ..., title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolInfoDict]) -> ToolInfo: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolInfoDict]) -> ToolInfo:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolInfoDict(TypedDict, total=False, closed=True):
     name: str
@@ -5138,7 +5486,8 @@ class TurnStepToolUse(_b.Record):
     name: Final[str]
     input: Final[object]
     def __init__(self, *, name: str, input: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepToolUseDict]) -> TurnStepToolUse: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepToolUseDict]) -> TurnStepToolUse:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TurnStepToolUseDict(TypedDict, total=False, closed=True):
     name: str
@@ -5152,7 +5501,8 @@ class TurnStepServerToolUse(_b.Record):
     startedAt: Final[float]
     endedAt: Final[float | None]
     def __init__(self, *, id: str, name: str, input: object, startedAt: float, endedAt: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepServerToolUseDict]) -> TurnStepServerToolUse: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepServerToolUseDict]) -> TurnStepServerToolUse:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TurnStepServerToolUseDict(TypedDict, total=False, closed=True):
     id: str
@@ -5166,7 +5516,8 @@ class UiNotifyResultChannel(_b.Record):
     isSent: Final[Literal[True]]
     channel: Final[Literal["client", "iterm2", "iterm2_with_bell", "kitty", "ghostty", "terminal_bell"]]
     def __init__(self, *, isSent: Literal[True] = ..., channel: Literal["client", "iterm2", "iterm2_with_bell", "kitty", "ghostty", "terminal_bell"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiNotifyResultChannelDict]) -> UiNotifyResultChannel: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiNotifyResultChannelDict]) -> UiNotifyResultChannel:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiNotifyResultChannelDict(TypedDict, total=False, closed=True):
     isSent: Literal[True]
@@ -5177,7 +5528,8 @@ class UiNotifyResultReason(_b.Record):
     isSent: Final[Literal[False]]
     reason: Final[Literal["refused", "disabled", "no-surface", "no-channel"]]
     def __init__(self, *, isSent: Literal[False] = ..., reason: Literal["refused", "disabled", "no-surface", "no-channel"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiNotifyResultReasonDict]) -> UiNotifyResultReason: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiNotifyResultReasonDict]) -> UiNotifyResultReason:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class UiNotifyResultReasonDict(TypedDict, total=False, closed=True):
     isSent: Literal[False]
@@ -5195,7 +5547,8 @@ class ToolCallResultDeny(_b.Record):
     content: Final[None]
     isEnd: Final[None]
     def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultDenyDict]) -> ToolCallResultDeny: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultDenyDict]) -> ToolCallResultDeny:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolCallResultDenyDict(TypedDict, total=False, closed=True):
     deny: str
@@ -5212,7 +5565,8 @@ class ToolCallResultIsError(_b.Record):
     isEnd: Final[None]
     deny: Final[None]
     def __init__(self, *, isError: Literal[True] = ..., result: object, text: str | None = ..., ref: float | None = ..., context: _b.Texts | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultIsErrorDict]) -> ToolCallResultIsError: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultIsErrorDict]) -> ToolCallResultIsError:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolCallResultIsErrorDict(TypedDict, total=False, closed=True):
     isError: Literal[True]
@@ -5234,7 +5588,8 @@ class ToolCallResult(_b.Record):
     isError: Final[None]
     deny: Final[None]
     def __init__(self, *, result: object, content: Sequence[ApiContentBlock | _b.Fields] | None = ..., isEnd: bool | None = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultDict]) -> ToolCallResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultDict]) -> ToolCallResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolCallResultDict(TypedDict, total=False, closed=True):
     result: object
@@ -5270,7 +5625,8 @@ class AgentInfo(_b.Record):
     cost: Final[SessionCost | None]
     hasRow: Final[bool]
     def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float, tokenSamples: Sequence[float], lastRequest: AgentRequest | AgentRequestDict | None = ..., usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None = ..., cost: SessionCost | SessionCostDict | None = ..., hasRow: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentInfoDict]) -> AgentInfo: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentInfoDict]) -> AgentInfo:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentInfoDict(TypedDict, total=False, closed=True):
     id: str
@@ -5305,7 +5661,8 @@ class HttpResponse(_b.Record):
     isStreaming: Final[Literal[True] | None]
     sendIndex: Final[int | None]
     def __init__(self, *, status: float, ok: bool, headers: Mapping[str, str], text: str, isStreaming: Literal[True] | None = ..., sendIndex: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpResponseDict]) -> HttpResponse: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpResponseDict]) -> HttpResponse:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class HttpResponseDict(TypedDict, total=False, closed=True):
     status: float
@@ -5325,7 +5682,8 @@ class ModelCompleteResultText(_b.Record):
     model: Final[str | None]
     isSchemaApplied: Final[bool | None]
     def __init__(self, *, isAnswered: Literal[True] = ..., text: str, content: Sequence[ApiContentBlock | _b.Fields] | None = ..., usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ..., isSchemaApplied: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultTextDict]) -> ModelCompleteResultText: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultTextDict]) -> ModelCompleteResultText:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ModelCompleteResultTextDict(TypedDict, total=False, closed=True):
     isAnswered: Literal[True]
@@ -5346,7 +5704,8 @@ class ModelCompleteResultApiError(_b.Record):
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     model: Final[str | None]
     def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["api-error"] = ..., status: float | None, error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"], usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultApiErrorDict]) -> ModelCompleteResultApiError: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultApiErrorDict]) -> ModelCompleteResultApiError:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ModelCompleteResultApiErrorDict(TypedDict, total=False, closed=True):
     isAnswered: Literal[False]
@@ -5365,7 +5724,8 @@ class ModelCompleteResultEmptyReply(_b.Record):
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     model: Final[str | None]
     def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["empty-reply"] = ..., usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultEmptyReplyDict]) -> ModelCompleteResultEmptyReply: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultEmptyReplyDict]) -> ModelCompleteResultEmptyReply:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ModelCompleteResultEmptyReplyDict(TypedDict, total=False, closed=True):
     isAnswered: Literal[False]
@@ -5382,7 +5742,8 @@ class ModelCompleteResultAborted(_b.Record):
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     model: Final[str | None]
     def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["aborted"] = ..., usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultAbortedDict]) -> ModelCompleteResultAborted: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultAbortedDict]) -> ModelCompleteResultAborted:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ModelCompleteResultAbortedDict(TypedDict, total=False, closed=True):
     isAnswered: Literal[False]
@@ -5396,7 +5757,8 @@ class ModelForkResultNothingToFork(_b.Record):
     isAnswered: Final[Literal[False]]
     reason: Final[Literal["nothing-to-fork"]]
     def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["nothing-to-fork"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelForkResultNothingToForkDict]) -> ModelForkResultNothingToFork: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelForkResultNothingToForkDict]) -> ModelForkResultNothingToFork:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ModelForkResultNothingToForkDict(TypedDict, total=False, closed=True):
     isAnswered: Literal[False]
@@ -5412,7 +5774,8 @@ class VcsWorkingCopy(_b.Record):
     defaultBranch: Final[str | None]
     remote: Final[str | None]
     def __init__(self, *, vcs: str, root: str, mainRoot: str | None, revision: str | None, branch: str | None, defaultBranch: str | None, remote: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsWorkingCopyDict]) -> VcsWorkingCopy: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsWorkingCopyDict]) -> VcsWorkingCopy:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsWorkingCopyDict(TypedDict, total=False, closed=True):
     vcs: str
@@ -5428,7 +5791,8 @@ class VcsChange(_b.Record):
     path: Final[str]
     state: Final[Literal["deleted", "modified", "added", "conflict", "untracked"]]
     def __init__(self, *, path: str, state: Literal["deleted", "modified", "added", "conflict", "untracked"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsChangeDict]) -> VcsChange: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsChangeDict]) -> VcsChange:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsChangeDict(TypedDict, total=False, closed=True):
     path: str
@@ -5438,7 +5802,8 @@ class SpeakResult(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     via: Final[Literal["system"]]
     def __init__(self, *, via: Literal["system"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SpeakResultDict]) -> SpeakResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SpeakResultDict]) -> SpeakResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SpeakResultDict(TypedDict, total=False, closed=True):
     via: Literal["system"]
@@ -5454,7 +5819,8 @@ class ConfigRow(_b.Record):
     provider: Final[Origin]
     isLocked: Final[bool]
     def __init__(self, *, key: str, label: str, description: str | None = ..., kind: Literal["number", "boolean", "text", "choice"], value: _b.Texts | str | float | bool, options: _b.Texts | None = ..., provider: Origin | OriginDict, isLocked: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConfigRowDict]) -> ConfigRow: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConfigRowDict]) -> ConfigRow:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ConfigRowDict(TypedDict, total=False, closed=True):
     key: str
@@ -5471,7 +5837,8 @@ class McpConnectResultServer(_b.Record):
     isConnected: Final[Literal[True]]
     server: Final[str]
     def __init__(self, *, isConnected: Literal[True] = ..., server: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpConnectResultServerDict]) -> McpConnectResultServer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpConnectResultServerDict]) -> McpConnectResultServer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpConnectResultServerDict(TypedDict, total=False, closed=True):
     isConnected: Literal[True]
@@ -5483,7 +5850,8 @@ class McpConnectResultReason(_b.Record):
     reason: Final[Literal["failed", "policy", "unlisted", "unapproved", "disabled", "auth"]]
     message: Final[str]
     def __init__(self, *, isConnected: Literal[False] = ..., reason: Literal["failed", "policy", "unlisted", "unapproved", "disabled", "auth"], message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpConnectResultReasonDict]) -> McpConnectResultReason: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpConnectResultReasonDict]) -> McpConnectResultReason:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpConnectResultReasonDict(TypedDict, total=False, closed=True):
     isConnected: Literal[False]
@@ -5498,7 +5866,8 @@ class ProcessRunResult(_b.Record):
     isStdoutTruncated: Final[bool]
     isStderrTruncated: Final[bool]
     def __init__(self, *, exitCode: float, stdout: str, stderr: str, isStdoutTruncated: bool, isStderrTruncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessRunResultDict]) -> ProcessRunResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessRunResultDict]) -> ProcessRunResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProcessRunResultDict(TypedDict, total=False, closed=True):
     exitCode: float
@@ -5512,7 +5881,8 @@ class PromptBox(_b.Record):
     text: Final[str]
     cursor: Final[int]
     def __init__(self, *, text: str, cursor: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptBoxDict]) -> PromptBox: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptBoxDict]) -> PromptBox:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptBoxDict(TypedDict, total=False, closed=True):
     text: str
@@ -5524,7 +5894,8 @@ class AgentLimits(_b.Record):
     depth: Final[int]
     isBackgroundEnabled: Final[bool]
     def __init__(self, *, concurrent: float, depth: float, isBackgroundEnabled: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentLimitsDict]) -> AgentLimits: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentLimitsDict]) -> AgentLimits:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentLimitsDict(TypedDict, total=False, closed=True):
     concurrent: float
@@ -5536,7 +5907,8 @@ class FsAncestorPart(_b.Record):
     path: Final[str]
     content: Final[str]
     def __init__(self, *, path: str, content: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsAncestorPartDict]) -> FsAncestorPart: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsAncestorPartDict]) -> FsAncestorPart:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class FsAncestorPartDict(TypedDict, total=False, closed=True):
     path: str
@@ -5549,7 +5921,8 @@ class FsAncestor(_b.Record):
     content: Final[str]
     parts: Final[tuple[FsAncestorPart, ...]]
     def __init__(self, *, dir: str, name: str, content: str, parts: Sequence[FsAncestorPart | FsAncestorPartDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsAncestorDict]) -> FsAncestor: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsAncestorDict]) -> FsAncestor:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class FsAncestorDict(TypedDict, total=False, closed=True):
     dir: str
@@ -5561,7 +5934,8 @@ class OpenedProcess(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     pid: Final[int | None]
     def __init__(self, *, pid: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OpenedProcessDict]) -> OpenedProcess: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OpenedProcessDict]) -> OpenedProcess:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class OpenedProcessDict(TypedDict, total=False, closed=True):
     pid: float | None
@@ -5571,7 +5945,8 @@ class ProcessSpawnChunk(_b.Record):
     stream: Final[Literal["stdout", "stderr"]]
     text: Final[str]
     def __init__(self, *, stream: Literal["stdout", "stderr"], text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessSpawnChunkDict]) -> ProcessSpawnChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessSpawnChunkDict]) -> ProcessSpawnChunk:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProcessSpawnChunkDict(TypedDict, total=False, closed=True):
     stream: Literal["stdout", "stderr"]
@@ -5582,7 +5957,8 @@ class ChildPieceBase64(_b.Record):
     stream: Final[Literal["stdout", "stderr"]]
     base64: Final[str]
     def __init__(self, *, stream: Literal["stdout", "stderr"], base64: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildPieceBase64Dict]) -> ChildPieceBase64: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildPieceBase64Dict]) -> ChildPieceBase64:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ChildPieceBase64Dict(TypedDict, total=False, closed=True):
     stream: Literal["stdout", "stderr"]
@@ -5593,7 +5969,8 @@ class ProcessSpawnResult(_b.Record):
     code: Final[int | None]
     signal: Final[str | None]
     def __init__(self, *, code: float | None, signal: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessSpawnResultDict]) -> ProcessSpawnResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessSpawnResultDict]) -> ProcessSpawnResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProcessSpawnResultDict(TypedDict, total=False, closed=True):
     code: float | None
@@ -5603,7 +5980,8 @@ class ChildPieceExit(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     exit: Final[ProcessSpawnResult]
     def __init__(self, *, exit: ProcessSpawnResult | ProcessSpawnResultDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildPieceExitDict]) -> ChildPieceExit: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildPieceExitDict]) -> ChildPieceExit:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ChildPieceExitDict(TypedDict, total=False, closed=True):
     exit: ProcessSpawnResult | ProcessSpawnResultDict
@@ -5614,7 +5992,8 @@ class PromptPainted(_b.Record):
     text: Final[str]
     cursor: Final[int]
     def __init__(self, *, isPainted: bool, text: str, cursor: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptPaintedDict]) -> PromptPainted: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptPaintedDict]) -> PromptPainted:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptPaintedDict(TypedDict, total=False, closed=True):
     isPainted: bool
@@ -5626,7 +6005,8 @@ class SessionState(_b.Record):
     status: Final[Literal["waiting", "idle", "busy"]]
     waitingFor: Final[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None]
     def __init__(self, *, status: Literal["waiting", "idle", "busy"], waitingFor: Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionStateDict]) -> SessionState: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionStateDict]) -> SessionState:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionStateDict(TypedDict, total=False, closed=True):
     status: Literal["waiting", "idle", "busy"]
@@ -5647,7 +6027,8 @@ class SessionInfo(_b.Record):
     dataRules: Final[tuple[str, ...] | None]
     state: Final[SessionState | None]
     def __init__(self, *, transcriptPath: str, scratchpadDir: str | None = ..., draftsDir: str | None = ..., promptId: str | None = ..., agentType: str | None = ..., configRoot: str | None = ..., platform: Literal["unknown", "macos", "windows", "wsl", "linux"] | None = ..., isHosted: bool | None = ..., isScreenReader: bool | None = ..., isWorkspaceRemote: bool | None = ..., dataRules: _b.Texts | None = ..., state: SessionState | SessionStateDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionInfoDict]) -> SessionInfo: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionInfoDict]) -> SessionInfo:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionInfoDict(TypedDict, total=False, closed=True):
     transcriptPath: str
@@ -5670,7 +6051,8 @@ class SessionRepo(_b.Record):
     internal: Final[bool]
     name: Final[str | None]
     def __init__(self, *, root: str, remote: str | None, internal: bool, name: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionRepoDict]) -> SessionRepo: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionRepoDict]) -> SessionRepo:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionRepoDict(TypedDict, total=False, closed=True):
     root: str
@@ -5683,7 +6065,8 @@ class EngineCreateResultPlugin(_b.Record):
     name: Final[str]
     root: Final[str]
     def __init__(self, *, name: str, root: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultPluginDict]) -> EngineCreateResultPlugin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultPluginDict]) -> EngineCreateResultPlugin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultPluginDict(TypedDict, total=False, closed=True):
     name: str
@@ -5712,7 +6095,8 @@ class EngineCreateResultUi(_b.Record):
     selection: Final[Callable[..., object]]
     view: Final[Callable[..., object]]
     def __init__(self, *, notice: Callable[..., object], invalidate: Callable[..., object], blit: Callable[..., object], resolve: Callable[..., object], log: Callable[..., object], ask: Callable[..., object], toast: Callable[..., object], notify: Callable[..., object], cancelNotify: Callable[..., object], status: Callable[..., object], open: Callable[..., object], close: Callable[..., object], panes: Callable[..., object], place: Callable[..., object], render: Callable[..., object], scroll: Callable[..., object], focus: Callable[..., object], copy: Callable[..., object], selection: Callable[..., object], view: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultUiDict]) -> EngineCreateResultUi: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultUiDict]) -> EngineCreateResultUi:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultUiDict(TypedDict, total=False, closed=True):
     notice: Callable[..., object]
@@ -5741,7 +6125,8 @@ class EngineCreateResultTheme(_b.Record):
     set: Final[Callable[..., object]]
     clear: Final[Callable[..., object]]
     def __init__(self, *, set: Callable[..., object], clear: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultThemeDict]) -> EngineCreateResultTheme: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultThemeDict]) -> EngineCreateResultTheme:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultThemeDict(TypedDict, total=False, closed=True):
     set: Callable[..., object]
@@ -5754,7 +6139,8 @@ class EngineCreateResultModel(_b.Record):
     fork: Final[Callable[..., object]]
     classify: Final[Callable[..., object]]
     def __init__(self, *, complete: Callable[..., object], stream: Callable[..., object], fork: Callable[..., object], classify: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultModelDict]) -> EngineCreateResultModel: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultModelDict]) -> EngineCreateResultModel:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultModelDict(TypedDict, total=False, closed=True):
     complete: Callable[..., object]
@@ -5767,7 +6153,8 @@ class EngineCreateResultAudio(_b.Record):
     play: Final[Callable[..., object]]
     speak: Final[Callable[..., object]]
     def __init__(self, *, play: Callable[..., object], speak: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultAudioDict]) -> EngineCreateResultAudio: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultAudioDict]) -> EngineCreateResultAudio:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultAudioDict(TypedDict, total=False, closed=True):
     play: Callable[..., object]
@@ -5778,7 +6165,8 @@ class EngineCreateResultMcp(_b.Record):
     call: Final[Callable[..., object]]
     connect: Final[Callable[..., object]]
     def __init__(self, *, call: Callable[..., object], connect: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultMcpDict]) -> EngineCreateResultMcp: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultMcpDict]) -> EngineCreateResultMcp:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultMcpDict(TypedDict, total=False, closed=True):
     call: Callable[..., object]
@@ -5808,7 +6196,8 @@ class EngineCreateResultSession(_b.Record):
     authorize: Final[Callable[..., object]]
     identity: Final[Callable[..., object]]
     def __init__(self, *, messages: Callable[..., object], cwd: Callable[..., object], root: Callable[..., object], model: Callable[..., object], turns: Callable[..., object], id: Callable[..., object], repo: Callable[..., object], surfaces: Callable[..., object], surface: Callable[..., object], usage: Callable[..., object], version: Callable[..., object], info: Callable[..., object], machine: Callable[..., object], redact: Callable[..., object], waitUntil: Callable[..., object], compact: Callable[..., object], load: Callable[..., object], send: Callable[..., object], append: Callable[..., object], authorize: Callable[..., object], identity: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultSessionDict]) -> EngineCreateResultSession: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultSessionDict]) -> EngineCreateResultSession:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultSessionDict(TypedDict, total=False, closed=True):
     messages: Callable[..., object]
@@ -5837,7 +6226,8 @@ class EngineCreateResultTurn(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     abort: Final[Callable[..., object]]
     def __init__(self, *, abort: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultTurnDict]) -> EngineCreateResultTurn: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultTurnDict]) -> EngineCreateResultTurn:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultTurnDict(TypedDict, total=False, closed=True):
     abort: Callable[..., object]
@@ -5852,7 +6242,8 @@ class EngineCreateResultPrompt(_b.Record):
     suggest: Final[Callable[..., object]]
     compose: Final[Callable[..., object]]
     def __init__(self, *, submit: Callable[..., object], read: Callable[..., object], media: Callable[..., object], fill: Callable[..., object], paint: Callable[..., object], suggest: Callable[..., object], compose: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultPromptDict]) -> EngineCreateResultPrompt: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultPromptDict]) -> EngineCreateResultPrompt:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultPromptDict(TypedDict, total=False, closed=True):
     submit: Callable[..., object]
@@ -5870,7 +6261,8 @@ class EngineCreateResultTool(_b.Record):
     check: Final[Callable[..., object]]
     register: Final[Callable[..., object]]
     def __init__(self, *, list: Callable[..., object], call: Callable[..., object], check: Callable[..., object], register: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultToolDict]) -> EngineCreateResultTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultToolDict]) -> EngineCreateResultTool:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultToolDict(TypedDict, total=False, closed=True):
     list: Callable[..., object]
@@ -5884,7 +6276,8 @@ class EngineCreateResultCommand(_b.Record):
     run: Final[Callable[..., object]]
     register: Final[Callable[..., object]]
     def __init__(self, *, list: Callable[..., object], run: Callable[..., object], register: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultCommandDict]) -> EngineCreateResultCommand: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultCommandDict]) -> EngineCreateResultCommand:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultCommandDict(TypedDict, total=False, closed=True):
     list: Callable[..., object]
@@ -5896,7 +6289,8 @@ class EngineCreateResultConfig(_b.Record):
     list: Final[Callable[..., object]]
     set: Final[Callable[..., object]]
     def __init__(self, *, list: Callable[..., object], set: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultConfigDict]) -> EngineCreateResultConfig: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultConfigDict]) -> EngineCreateResultConfig:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultConfigDict(TypedDict, total=False, closed=True):
     list: Callable[..., object]
@@ -5907,7 +6301,8 @@ class EngineCreateResultTelemetry(_b.Record):
     log: Final[Callable[..., object]]
     mark: Final[Callable[..., object]]
     def __init__(self, *, log: Callable[..., object], mark: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultTelemetryDict]) -> EngineCreateResultTelemetry: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultTelemetryDict]) -> EngineCreateResultTelemetry:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultTelemetryDict(TypedDict, total=False, closed=True):
     log: Callable[..., object]
@@ -5921,7 +6316,8 @@ class EngineCreateResultAgent(_b.Record):
     limits: Final[Callable[..., object]]
     register: Final[Callable[..., object]]
     def __init__(self, *, spawn: Callable[..., object], call: Callable[..., object], list: Callable[..., object], limits: Callable[..., object], register: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultAgentDict]) -> EngineCreateResultAgent: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultAgentDict]) -> EngineCreateResultAgent:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultAgentDict(TypedDict, total=False, closed=True):
     spawn: Callable[..., object]
@@ -5942,7 +6338,8 @@ class EngineCreateResultFs(_b.Record):
     stat: Final[Callable[..., object]]
     ancestors: Final[Callable[..., object]]
     def __init__(self, *, read: Callable[..., object], write: Callable[..., object], remove: Callable[..., object], rename: Callable[..., object], copy: Callable[..., object], list: Callable[..., object], exists: Callable[..., object], stat: Callable[..., object], ancestors: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultFsDict]) -> EngineCreateResultFs: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultFsDict]) -> EngineCreateResultFs:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultFsDict(TypedDict, total=False, closed=True):
     read: Callable[..., object]
@@ -5962,7 +6359,8 @@ class EngineCreateResultStore(_b.Record):
     delete: Final[Callable[..., object]]
     keys: Final[Callable[..., object]]
     def __init__(self, *, get: Callable[..., object], set: Callable[..., object], delete: Callable[..., object], keys: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultStoreDict]) -> EngineCreateResultStore: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultStoreDict]) -> EngineCreateResultStore:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultStoreDict(TypedDict, total=False, closed=True):
     get: Callable[..., object]
@@ -5975,7 +6373,8 @@ class EngineCreateResultState(_b.Record):
     get: Final[Callable[..., object]]
     set: Final[Callable[..., object]]
     def __init__(self, *, get: Callable[..., object], set: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultStateDict]) -> EngineCreateResultState: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultStateDict]) -> EngineCreateResultState:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultStateDict(TypedDict, total=False, closed=True):
     get: Callable[..., object]
@@ -5988,7 +6387,8 @@ class EngineCreateResultClock(_b.Record):
     after: Final[Callable[..., object]]
     every: Final[Callable[..., object]]
     def __init__(self, *, now: Callable[..., object], sleep: Callable[..., object], after: Callable[..., object], every: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultClockDict]) -> EngineCreateResultClock: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultClockDict]) -> EngineCreateResultClock:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultClockDict(TypedDict, total=False, closed=True):
     now: Callable[..., object]
@@ -6001,7 +6401,8 @@ class EngineCreateResultHttp(_b.Record):
     fetch: Final[Callable[..., object]]
     stream: Final[Callable[..., object]]
     def __init__(self, *, fetch: Callable[..., object], stream: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultHttpDict]) -> EngineCreateResultHttp: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultHttpDict]) -> EngineCreateResultHttp:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultHttpDict(TypedDict, total=False, closed=True):
     fetch: Callable[..., object]
@@ -6019,7 +6420,8 @@ class EngineCreateResultProcess(_b.Record):
     signal: Final[Callable[..., object]]
     close: Final[Callable[..., object]]
     def __init__(self, *, run: Callable[..., object], spawn: Callable[..., object], hookEnv: Callable[..., object], open: Callable[..., object], send: Callable[..., object], end: Callable[..., object], read: Callable[..., object], signal: Callable[..., object], close: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultProcessDict]) -> EngineCreateResultProcess: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultProcessDict]) -> EngineCreateResultProcess:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultProcessDict(TypedDict, total=False, closed=True):
     run: Callable[..., object]
@@ -6036,7 +6438,8 @@ class EngineCreateResultSettings(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     read: Final[Callable[..., object]]
     def __init__(self, *, read: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultSettingsDict]) -> EngineCreateResultSettings: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultSettingsDict]) -> EngineCreateResultSettings:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultSettingsDict(TypedDict, total=False, closed=True):
     read: Callable[..., object]
@@ -6046,7 +6449,8 @@ class EngineCreateResultEnv(_b.Record):
     get: Final[Callable[..., object]]
     set: Final[Callable[..., object]]
     def __init__(self, *, get: Callable[..., object], set: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultEnvDict]) -> EngineCreateResultEnv: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultEnvDict]) -> EngineCreateResultEnv:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultEnvDict(TypedDict, total=False, closed=True):
     get: Callable[..., object]
@@ -6061,7 +6465,8 @@ class EngineCreateResultVcs(_b.Record):
     status: Final[Callable[..., object]]
     release: Final[Callable[..., object]]
     def __init__(self, *, detect: Callable[..., object], diff: Callable[..., object], isolate: Callable[..., object], list: Callable[..., object], status: Callable[..., object], release: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultVcsDict]) -> EngineCreateResultVcs: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultVcsDict]) -> EngineCreateResultVcs:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultVcsDict(TypedDict, total=False, closed=True):
     detect: Callable[..., object]
@@ -6075,7 +6480,8 @@ class EngineCreateResultWasm(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     compile: Final[Callable[..., object]]
     def __init__(self, *, compile: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultWasmDict]) -> EngineCreateResultWasm: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultWasmDict]) -> EngineCreateResultWasm:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EngineCreateResultWasmDict(TypedDict, total=False, closed=True):
     compile: Callable[..., object]
@@ -6088,7 +6494,8 @@ class SessionUsage(_b.Record):
     cost: Final[SessionCost | None]
     promptCache: Final[SessionPromptCache | None]
     def __init__(self, *, startedAt: float, context: SessionContextUsage | SessionContextUsageDict, rateLimits: Sequence[SessionRateLimit | SessionRateLimitDict], cost: SessionCost | SessionCostDict | None = ..., promptCache: SessionPromptCache | SessionPromptCacheDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionUsageDict]) -> SessionUsage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionUsageDict]) -> SessionUsage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionUsageDict(TypedDict, total=False, closed=True):
     startedAt: float
@@ -6101,7 +6508,8 @@ class RegisteredTool(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     tool: Final[str]
     def __init__(self, *, tool: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredToolDict]) -> RegisteredTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredToolDict]) -> RegisteredTool:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RegisteredToolDict(TypedDict, total=False, closed=True):
     tool: str
@@ -6110,7 +6518,8 @@ class RegisteredAgent(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     agent: Final[str]
     def __init__(self, *, agent: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredAgentDict]) -> RegisteredAgent: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredAgentDict]) -> RegisteredAgent:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RegisteredAgentDict(TypedDict, total=False, closed=True):
     agent: str
@@ -6121,7 +6530,8 @@ class PromptComposeSection(_b.Record):
     text: Final[str]
     scope: Final[Literal["session", "shared"]]
     def __init__(self, *, id: str, text: str, scope: Literal["session", "shared"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeSectionDict]) -> PromptComposeSection: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeSectionDict]) -> PromptComposeSection:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptComposeSectionDict(TypedDict, total=False, closed=True):
     id: str
@@ -6136,7 +6546,8 @@ class SessionMachine(_b.Record):
     packageManagers: Final[tuple[str, ...]]
     runtimes: Final[tuple[str, ...]]
     def __init__(self, *, sysname: str, release: str, machine: str, packageManagers: _b.Texts, runtimes: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMachineDict]) -> SessionMachine: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMachineDict]) -> SessionMachine:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionMachineDict(TypedDict, total=False, closed=True):
     sysname: str
@@ -6151,7 +6562,8 @@ class SessionVersion(_b.Record):
     base: Final[str | None]
     builtAt: Final[str | None]
     def __init__(self, *, version: str, base: str | None = ..., builtAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionVersionDict]) -> SessionVersion: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionVersionDict]) -> SessionVersion:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionVersionDict(TypedDict, total=False, closed=True):
     version: str
@@ -6162,7 +6574,8 @@ class NotificationCancellation(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     isSent: Final[bool]
     def __init__(self, *, isSent: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NotificationCancellationDict]) -> NotificationCancellation: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NotificationCancellationDict]) -> NotificationCancellation:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class NotificationCancellationDict(TypedDict, total=False, closed=True):
     isSent: bool
@@ -6171,7 +6584,8 @@ class RegisteredCommand(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     command: Final[str]
     def __init__(self, *, command: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredCommandDict]) -> RegisteredCommand: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredCommandDict]) -> RegisteredCommand:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RegisteredCommandDict(TypedDict, total=False, closed=True):
     command: str
@@ -6188,7 +6602,8 @@ class SessionIdentityKind(_b.Record):
     contextEmail: Final[str | None]
     deny: Final[None]
     def __init__(self, *, kind: str, organizationId: str | None = ..., organizationType: str | None = ..., email: str | None = ..., accountId: str | None = ..., accountCreatedAt: str | None = ..., isVerified: bool, contextEmail: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionIdentityKindDict]) -> SessionIdentityKind: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionIdentityKindDict]) -> SessionIdentityKind:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionIdentityKindDict(TypedDict, total=False, closed=True):
     kind: str
@@ -6212,7 +6627,8 @@ class SessionIdentityDeny(_b.Record):
     isVerified: Final[None]
     contextEmail: Final[None]
     def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionIdentityDenyDict]) -> SessionIdentityDeny: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionIdentityDenyDict]) -> SessionIdentityDeny:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionIdentityDenyDict(TypedDict, total=False, closed=True):
     deny: str
@@ -6221,7 +6637,8 @@ class SessionMessagesDeny(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     deny: Final[str]
     def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMessagesDenyDict]) -> SessionMessagesDeny: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMessagesDenyDict]) -> SessionMessagesDeny:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionMessagesDenyDict(TypedDict, total=False, closed=True):
     deny: str
@@ -6231,7 +6648,8 @@ class SessionAuthorization(_b.Record):
     handle: Final[str]
     kind: Final[Literal["bearer", "api-key"]]
     def __init__(self, *, handle: str, kind: Literal["bearer", "api-key"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAuthorizationDict]) -> SessionAuthorization: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAuthorizationDict]) -> SessionAuthorization:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionAuthorizationDict(TypedDict, total=False, closed=True):
     handle: str
@@ -6243,7 +6661,8 @@ class PromptAutocompleteSuggestion(_b.Record):
     label: Final[str | None]
     description: Final[str | None]
     def __init__(self, *, text: str, label: str | None = ..., description: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAutocompleteSuggestionDict]) -> PromptAutocompleteSuggestion: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAutocompleteSuggestionDict]) -> PromptAutocompleteSuggestion:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptAutocompleteSuggestionDict(TypedDict, total=False, closed=True):
     text: str
@@ -6258,7 +6677,8 @@ class SessionCompacted(_b.Record):
     usage: Final[ModelUsage | None]
     skip: Final[None]
     def __init__(self, *, messages: Sequence[SessionMessage | SessionMessageDict], tokensBefore: float | None = ..., tokensAfter: float | None = ..., usage: ModelUsage | ModelUsageDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCompactedDict]) -> SessionCompacted: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCompactedDict]) -> SessionCompacted:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionCompactedDict(TypedDict, total=False, closed=True):
     messages: Sequence[SessionMessage | SessionMessageDict]
@@ -6271,7 +6691,8 @@ class SessionCompactSkipped(_b.Record):
     skip: Final[str]
     messages: Final[None]
     def __init__(self, *, skip: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCompactSkippedDict]) -> SessionCompactSkipped: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCompactSkippedDict]) -> SessionCompactSkipped:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionCompactSkippedDict(TypedDict, total=False, closed=True):
     skip: str
@@ -6281,7 +6702,8 @@ class SessionLoadResultId(_b.Record):
     id: Final[str]
     skip: Final[None]
     def __init__(self, *, id: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionLoadResultIdDict]) -> SessionLoadResultId: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionLoadResultIdDict]) -> SessionLoadResultId:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionLoadResultIdDict(TypedDict, total=False, closed=True):
     id: str
@@ -6291,7 +6713,8 @@ class SessionLoadResultSkip(_b.Record):
     skip: Final[str]
     id: Final[None]
     def __init__(self, *, skip: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionLoadResultSkipDict]) -> SessionLoadResultSkip: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionLoadResultSkipDict]) -> SessionLoadResultSkip:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionLoadResultSkipDict(TypedDict, total=False, closed=True):
     skip: str
@@ -6301,7 +6724,8 @@ class SessionSendResultIsDelivered(_b.Record):
     isDelivered: Final[Literal[True]]
     reason: Final[None]
     def __init__(self, *, isDelivered: Literal[True] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendResultIsDeliveredDict]) -> SessionSendResultIsDelivered: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendResultIsDeliveredDict]) -> SessionSendResultIsDelivered:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionSendResultIsDeliveredDict(TypedDict, total=False, closed=True):
     isDelivered: Literal[True]
@@ -6311,7 +6735,8 @@ class SessionSendResultReason(_b.Record):
     isDelivered: Final[Literal[False]]
     reason: Final[str]
     def __init__(self, *, isDelivered: Literal[False] = ..., reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendResultReasonDict]) -> SessionSendResultReason: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendResultReasonDict]) -> SessionSendResultReason:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionSendResultReasonDict(TypedDict, total=False, closed=True):
     isDelivered: Literal[False]
@@ -6323,7 +6748,8 @@ class SessionAppendResultMessage(_b.Record):
     uuid: Final[str]
     deny: Final[None]
     def __init__(self, *, message: SessionAppendMessage | SessionAppendMessageDict, uuid: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendResultMessageDict]) -> SessionAppendResultMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendResultMessageDict]) -> SessionAppendResultMessage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionAppendResultMessageDict(TypedDict, total=False, closed=True):
     message: SessionAppendMessage | SessionAppendMessageDict
@@ -6335,7 +6761,8 @@ class SessionAppendResultDeny(_b.Record):
     message: Final[None]
     uuid: Final[None]
     def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendResultDenyDict]) -> SessionAppendResultDeny: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendResultDenyDict]) -> SessionAppendResultDeny:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SessionAppendResultDenyDict(TypedDict, total=False, closed=True):
     deny: str
@@ -6347,7 +6774,8 @@ class PromptSubmitResultText(_b.Record):
     origin: Final[PromptOriginComposer | PromptOriginBridge | PromptOriginSdk | PromptOriginTaskNotification | PromptOriginScheduledTrigger | PromptOriginPeer | PromptOriginPeerSendMessage | PromptOriginProjectsRelay | PromptOriginChannel | PromptOriginCoordinator | PromptOriginObserver | PromptOriginObserverActivity | PromptOriginAutoContinuation | PromptOriginUnclassified | PromptOriginSlackPing | PromptOriginPlugin | None]
     drop: Final[None]
     def __init__(self, *, text: str, context: _b.Texts | None = ..., origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitResultTextDict]) -> PromptSubmitResultText: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitResultTextDict]) -> PromptSubmitResultText:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptSubmitResultTextDict(TypedDict, total=False, closed=True):
     text: str
@@ -6361,7 +6789,8 @@ class PromptSubmitResultDrop(_b.Record):
     context: Final[None]
     origin: Final[None]
     def __init__(self, *, drop: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitResultDropDict]) -> PromptSubmitResultDrop: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitResultDropDict]) -> PromptSubmitResultDrop:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptSubmitResultDropDict(TypedDict, total=False, closed=True):
     drop: str
@@ -6376,7 +6805,8 @@ class PromptMediaType(_b.Record):
     unreadable: Final[None]
     deny: Final[None]
     def __init__(self, *, type: Literal["image", "document"], mediaType: str, base64: str, size: float, next: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaTypeDict]) -> PromptMediaType: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaTypeDict]) -> PromptMediaType:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptMediaTypeDict(TypedDict, total=False, closed=True):
     type: Literal["image", "document"]
@@ -6395,7 +6825,8 @@ class PromptMediaUnreadable(_b.Record):
     next: Final[None]
     deny: Final[None]
     def __init__(self, *, unreadable: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaUnreadableDict]) -> PromptMediaUnreadable: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaUnreadableDict]) -> PromptMediaUnreadable:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptMediaUnreadableDict(TypedDict, total=False, closed=True):
     unreadable: str
@@ -6410,7 +6841,8 @@ class PromptMediaDeny(_b.Record):
     next: Final[None]
     unreadable: Final[None]
     def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaDenyDict]) -> PromptMediaDeny: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaDenyDict]) -> PromptMediaDeny:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptMediaDenyDict(TypedDict, total=False, closed=True):
     deny: str
@@ -6422,7 +6854,8 @@ class PromptFilled(_b.Record):
     text: Final[str]
     cursor: Final[int]
     def __init__(self, *, isFilled: bool, refusal: Literal["no_composer", "dialog", "unanswered"] | None = ..., text: str, cursor: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptFilledDict]) -> PromptFilled: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptFilledDict]) -> PromptFilled:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptFilledDict(TypedDict, total=False, closed=True):
     isFilled: bool
@@ -6434,7 +6867,8 @@ class PromptSuggestResult(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     isShown: Final[bool]
     def __init__(self, *, isShown: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSuggestResultDict]) -> PromptSuggestResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSuggestResultDict]) -> PromptSuggestResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptSuggestResultDict(TypedDict, total=False, closed=True):
     isShown: bool
@@ -6443,7 +6877,8 @@ class PromptComposeResult(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     sections: Final[tuple[PromptComposeSection, ...]]
     def __init__(self, *, sections: Sequence[PromptComposeSection | PromptComposeSectionDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeResultDict]) -> PromptComposeResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeResultDict]) -> PromptComposeResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PromptComposeResultDict(TypedDict, total=False, closed=True):
     sections: Sequence[PromptComposeSection | PromptComposeSectionDict]
@@ -6458,7 +6893,8 @@ class ToolCheckResult(_b.Record):
     plugin: Final[str | None]
     ceiling: Final[Literal["ask", "allow", "deny"] | None]
     def __init__(self, *, decision: Literal["ask", "allow", "deny"], reason: str | None = ..., rule: str | None = ..., hook: str | None = ..., setting: str | None = ..., plugin: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCheckResultDict]) -> ToolCheckResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCheckResultDict]) -> ToolCheckResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolCheckResultDict(TypedDict, total=False, closed=True):
     decision: Literal["ask", "allow", "deny"]
@@ -6474,7 +6910,8 @@ class ToolRegisterValue(_b.Record):
     tool: Final[str]
     dispose: Final[Callable[..., object]]
     def __init__(self, *, tool: str, dispose: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolRegisterValueDict]) -> ToolRegisterValue: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolRegisterValueDict]) -> ToolRegisterValue:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolRegisterValueDict(TypedDict, total=False, closed=True):
     tool: str
@@ -6488,7 +6925,8 @@ class CommandRunResult(_b.Record):
     exitCode: Final[int | None]
     ref: Final[int | None]
     def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: float | None = ..., ref: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandRunResultDict]) -> CommandRunResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandRunResultDict]) -> CommandRunResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CommandRunResultDict(TypedDict, total=False, closed=True):
     text: str | None
@@ -6502,7 +6940,8 @@ class CommandRegisterValue(_b.Record):
     command: Final[str]
     dispose: Final[Callable[..., object]]
     def __init__(self, *, command: str, dispose: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandRegisterValueDict]) -> CommandRegisterValue: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandRegisterValueDict]) -> CommandRegisterValue:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CommandRegisterValueDict(TypedDict, total=False, closed=True):
     command: str
@@ -6513,7 +6952,8 @@ class ConfigSetResultValue(_b.Record):
     value: Final[tuple[str, ...] | str | float | bool]
     deny: Final[None]
     def __init__(self, *, value: _b.Texts | str | float | bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConfigSetResultValueDict]) -> ConfigSetResultValue: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConfigSetResultValueDict]) -> ConfigSetResultValue:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ConfigSetResultValueDict(TypedDict, total=False, closed=True):
     value: _b.Texts | str | float | bool
@@ -6523,7 +6963,8 @@ class ApiCallDenial(_b.Record):
     deny: Final[str]
     value: Final[None]
     def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiCallDenialDict]) -> ApiCallDenial: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiCallDenialDict]) -> ApiCallDenial:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ApiCallDenialDict(TypedDict, total=False, closed=True):
     deny: str
@@ -6535,7 +6976,8 @@ class AgentSpawnResultModel(_b.Record):
     teammateId: Final[str | None]
     deny: Final[None]
     def __init__(self, *, model: str, agentId: str | None = ..., teammateId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnResultModelDict]) -> AgentSpawnResultModel: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnResultModelDict]) -> AgentSpawnResultModel:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentSpawnResultModelDict(TypedDict, total=False, closed=True):
     model: str
@@ -6549,7 +6991,8 @@ class AgentSpawnResultDeny(_b.Record):
     agentId: Final[None]
     teammateId: Final[None]
     def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnResultDenyDict]) -> AgentSpawnResultDeny: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnResultDenyDict]) -> AgentSpawnResultDeny:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentSpawnResultDenyDict(TypedDict, total=False, closed=True):
     deny: str
@@ -6559,7 +7002,8 @@ class AgentRegisterValue(_b.Record):
     agent: Final[str]
     dispose: Final[Callable[..., object]]
     def __init__(self, *, agent: str, dispose: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentRegisterValueDict]) -> AgentRegisterValue: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentRegisterValueDict]) -> AgentRegisterValue:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentRegisterValueDict(TypedDict, total=False, closed=True):
     agent: str
@@ -6570,7 +7014,8 @@ class StoreRead(_b.Record):
     value: Final[object]
     version: Final[int]
     def __init__(self, *, value: object, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StoreReadDict]) -> StoreRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StoreReadDict]) -> StoreRead:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class StoreReadDict(TypedDict, total=False, closed=True):
     value: object
@@ -6581,7 +7026,8 @@ class ProcessOpenValue(_b.Record):
     token: Final[str]
     pid: Final[int | None]
     def __init__(self, *, token: str, pid: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessOpenValueDict]) -> ProcessOpenValue: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessOpenValueDict]) -> ProcessOpenValue:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProcessOpenValueDict(TypedDict, total=False, closed=True):
     token: str
@@ -6593,7 +7039,8 @@ class VcsDiffResultBase(_b.Record):
     files: Final[tuple[VcsDiffFile, ...]]
     unknown: Final[None]
     def __init__(self, *, base: str, files: Sequence[VcsDiffFile | VcsDiffFileDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffResultBaseDict]) -> VcsDiffResultBase: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffResultBaseDict]) -> VcsDiffResultBase:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsDiffResultBaseDict(TypedDict, total=False, closed=True):
     base: str
@@ -6605,7 +7052,8 @@ class VcsDiffResultUnknown(_b.Record):
     base: Final[None]
     files: Final[None]
     def __init__(self, *, unknown: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffResultUnknownDict]) -> VcsDiffResultUnknown: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffResultUnknownDict]) -> VcsDiffResultUnknown:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsDiffResultUnknownDict(TypedDict, total=False, closed=True):
     unknown: str | None
@@ -6618,7 +7066,8 @@ class VcsIsolateResultPath(_b.Record):
     revision: Final[str | None]
     deny: Final[None]
     def __init__(self, *, path: str, vcs: str, branch: str | None = ..., revision: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsIsolateResultPathDict]) -> VcsIsolateResultPath: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsIsolateResultPathDict]) -> VcsIsolateResultPath:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsIsolateResultPathDict(TypedDict, total=False, closed=True):
     path: str
@@ -6634,7 +7083,8 @@ class VcsIsolateResultDeny(_b.Record):
     branch: Final[None]
     revision: Final[None]
     def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsIsolateResultDenyDict]) -> VcsIsolateResultDeny: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsIsolateResultDenyDict]) -> VcsIsolateResultDeny:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsIsolateResultDenyDict(TypedDict, total=False, closed=True):
     deny: str
@@ -6646,7 +7096,8 @@ class VcsStatusResultChanges(_b.Record):
     revision: Final[str | None]
     unknown: Final[None]
     def __init__(self, *, changes: Sequence[VcsChange | VcsChangeDict], unpublished: float, revision: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsStatusResultChangesDict]) -> VcsStatusResultChanges: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsStatusResultChangesDict]) -> VcsStatusResultChanges:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsStatusResultChangesDict(TypedDict, total=False, closed=True):
     changes: Sequence[VcsChange | VcsChangeDict]
@@ -6660,7 +7111,8 @@ class VcsStatusResultUnknown(_b.Record):
     unpublished: Final[None]
     revision: Final[None]
     def __init__(self, *, unknown: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsStatusResultUnknownDict]) -> VcsStatusResultUnknown: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsStatusResultUnknownDict]) -> VcsStatusResultUnknown:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsStatusResultUnknownDict(TypedDict, total=False, closed=True):
     unknown: str
@@ -6671,7 +7123,8 @@ class VcsReleaseResultIsReleased(_b.Record):
     note: Final[str | None]
     kept: Final[None]
     def __init__(self, *, isReleased: Literal[True] = ..., note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsReleaseResultIsReleasedDict]) -> VcsReleaseResultIsReleased: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsReleaseResultIsReleasedDict]) -> VcsReleaseResultIsReleased:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsReleaseResultIsReleasedDict(TypedDict, total=False, closed=True):
     isReleased: Literal[True]
@@ -6683,7 +7136,8 @@ class VcsReleaseResultKept(_b.Record):
     isReleased: Final[None]
     note: Final[None]
     def __init__(self, *, kept: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsReleaseResultKeptDict]) -> VcsReleaseResultKept: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsReleaseResultKeptDict]) -> VcsReleaseResultKept:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class VcsReleaseResultKeptDict(TypedDict, total=False, closed=True):
     kept: str
@@ -6692,7 +7146,8 @@ class Timer(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     cancel: Final[Callable[..., object]]
     def __init__(self, *, cancel: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TimerDict]) -> Timer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TimerDict]) -> Timer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TimerDict(TypedDict, total=False, closed=True):
     cancel: Callable[..., object]

@@ -10,32 +10,39 @@ from typing import (
     Self,
     TypeAlias,
     TypeGuard,
-    TypeVar,
     TypeVarTuple,
     final,
     overload,
 )
 
-from typing_extensions import TypeForm
+from typing_extensions import TypeForm, TypeVar
 
 from hooktypes._types.api import Api
 from hooktypes._types.base import (
+    Alone,
     Answer,
+    AnswerOfOne,
     AnyMatcher,
+    Event,
     EventThatCanAsk,
     EventThatCanBeAllowed,
     EventThatCanBeRefused,
-    Record,
+    Heard,
     Result,
+    Streaming,
     Streams,
+    SuchAs,
 )
-from hooktypes._types.matching import Matcher, Pattern
+from hooktypes._types.matching import Matcher, Pattern, Unchecked
+from hooktypes._types.names import AllOrNegation, NameOrGlob
 
 _E = TypeVar("_E")
 _N = TypeVar("_N")
 _F = TypeVar("_F")
 _C = TypeVar("_C")
 _R = TypeVar("_R")
+_V = TypeVar("_V")
+_Received_co = TypeVar("_Received_co", covariant=True, default=Event)
 _Before = TypeVarTuple("_Before")
 _E_co = TypeVar("_E_co", covariant=True)
 _C_co = TypeVar("_C_co", covariant=True)
@@ -54,7 +61,7 @@ class Origin:
     tier: Final[Tier]
     def __init__(self, plugin: str = "engine", tier: Tier = "core") -> None: ...
 
-class TraceEntry:
+class TraceEntry(Generic[_Received_co]):
     """What one hook, or the core, did in a dispatch."""
 
     index: Final[int]
@@ -70,7 +77,7 @@ class TraceEntry:
     """Its own time, without what it spent waiting for `next` and `api`."""
     chunks: Final[int | None]
     """How many chunks it yielded, on a streaming event."""
-    received: Final[Record]
+    received: Final[_Received_co]
     """The event as it reached this hook."""
     returned: Final[Result | None]
 
@@ -106,9 +113,32 @@ class _Of(Protocol[_E_co]):
     @property
     def _event(self) -> _E_co: ...
 
-class _Pends(Protocol[_R_co]):
+class _Hears(Protocol[_R_co]):
+    @property
+    def _heard(self) -> Heard[_R_co]: ...
+
+class _Suggests(Protocol[_R_co]):
+    @property
+    def _such_as(self) -> _R_co: ...
+
+class HooksOwnEvent(Protocol[_E_co, _R_co, _N]):
+    """An event that the hook hears. The result is read off it, and so follows any narrowing."""
+
+    @property
+    def _itself(self) -> _E_co: ...
     @property
     def _pending(self) -> _R_co: ...
+    # With this, mypy takes the events of a union one by one, and does not join their results.
+    @property
+    def _apart(self) -> Alone[_N]: ...
+
+class CallOfOneTool(Protocol[_E_co, _R]):
+    """An event whose tool is known, and so too the type of its input and output."""
+
+    @property
+    def _itself(self) -> _E_co: ...
+    @property
+    def _pending_alone(self) -> Alone[_R]: ...
 
 class _Streaming(Protocol[_C, _R]):
     @property
@@ -117,7 +147,7 @@ class _Streaming(Protocol[_C, _R]):
 class _Link(Generic[_E_co]):
     _event: Final[_E_co]
     @property
-    def event(self) -> str:
+    def event(self: _Of[_Hears[_R]]) -> _R:
         """The name of the event, such as "classic.PreToolUse"."""
 
     @property
@@ -129,7 +159,7 @@ class _Link(Generic[_E_co]):
         """Tells the hook that its answer is no longer wanted."""
 
     @property
-    def trace(self) -> tuple[TraceEntry, ...]:
+    def trace(self) -> tuple[TraceEntry[_E_co], ...]:
         """What each hook beneath did in the latest call of `next`, nearest first."""
 
     @property
@@ -139,13 +169,20 @@ class _Link(Generic[_E_co]):
     # TypeIs would be sound for a bare class, but pyrefly cannot mix it with TypeGuard.
     @overload
     def is_(self, e: object, pattern: Matcher[_F], /) -> TypeGuard[_F]:
-        """Whether a class, a matcher or a pattern selects this event. It narrows `e`."""
+        """Whether the event matches. It narrows `e`."""
 
     # Before TypeForm, which takes strings too. `hooktypes stubs` makes these narrow.
     @overload
-    def is_(self, e: object, pattern: str | Pattern, /) -> bool: ...
+    def is_(self, e: object, pattern: NameOrGlob, /) -> bool:
+        """Whether a name or a glob selects this event."""
+
     @overload
-    def is_(self, e: object, pattern: TypeForm[_F], /) -> TypeGuard[_F]: ...
+    def is_(self, e: object, pattern: AllOrNegation | Pattern | Unchecked, /) -> bool:
+        """Whether a negation or a `Pattern` selects this event."""
+
+    @overload
+    def is_(self, e: object, pattern: TypeForm[_F], /) -> TypeGuard[_F]:
+        """Whether the event is of this class, or of one of these. It narrows `e`."""
 
 class Failed:
     @property
@@ -159,10 +196,20 @@ class Failed:
 class Next(_Link[_E_co]):
     """The rest of the chain. `await next(e)` runs the hooks beneath, and then the core."""
 
-    def __call__(self: _Of[_Pends[_R]], e: _E_co, /) -> _R:
+    @overload
+    def __call__(self, e: CallOfOneTool[_E_co, _R], /) -> _R:
+        """Runs everything beneath with this call. Await what it gives, or return it."""
+
+    @overload
+    def __call__(self, e: HooksOwnEvent[_E_co, _R, _N], /) -> _R:
         """Runs everything beneath with this event. Await what it gives, or return it."""
 
-    def to(self: _Of[_Pends[_R]], e: _E_co, tier: _TargetTier, /) -> _R:
+    @overload
+    def to(self, e: CallOfOneTool[_E_co, _R], tier: _TargetTier, /) -> _R:
+        """Skips to a lower tier. Only hooks in `prepend` and `append` may."""
+
+    @overload
+    def to(self, e: HooksOwnEvent[_E_co, _R, _N], tier: _TargetTier, /) -> _R:
         """Skips to a lower tier. Only hooks in `prepend` and `append` may."""
 
 class Caught(Failed, Next[_E_co]):
@@ -224,7 +271,7 @@ class StreamRegistration(Generic[_E, _F, _C]):
         """Sets the generator that goes on with the stream when the hook fails."""
 
 Hook: TypeAlias = Callable[[Api, _E, Next[_E]], Answer[_E] | Awaitable[Answer[_E]]]
-Hooked: TypeAlias = Registration[_E, Caught[_E], Answer[_E]]
+Hooked: TypeAlias = Registration[_E, Caught[_E], Answer[_E] | AnswerOfOne[_E]]
 StreamHook: TypeAlias = Callable[[Api, _E, StreamNext[_E]], AsyncIterator[_C | Done[_R]]]
 StreamHooked: TypeAlias = StreamRegistration[_E, StreamCaught[_E], _C | Done[_R]]
 
@@ -235,18 +282,20 @@ class _ShortForms(Generic[_E, _F, _R]):
     def with_budget(self, ms: float) -> Self:
         """Gives the hook `ms` milliseconds of its own time. `install` sets `timeout` to fit."""
 
-    def deny(self: _Of[EventThatCanBeRefused], reason: str) -> Registration[_E, _F, _R]:
-        """Refuses every matching event, in that event's own way, and tells the model why."""
+    def deny(
+        self: _Of[EventThatCanBeRefused[object]], reason: str | None = None
+    ) -> Registration[_E, _F, _R]:
+        """Refuses every matching event, and tells the model the reason, or else what it found."""
 
-    def ask(self: _Of[EventThatCanAsk], reason: str) -> Registration[_E, _F, _R]:
+    def ask(self: _Of[EventThatCanAsk], reason: str | None = None) -> Registration[_E, _F, _R]:
         """Has the user confirm every matching call. A refusal by another hook still wins."""
 
     def allow(self: _Of[EventThatCanBeAllowed]) -> Registration[_E, _F, _R]:
         """Lets every matching call run without a prompt, unless another hook refuses or asks."""
 
     def guard(
-        self: _Of[EventThatCanBeRefused],
-        function: Callable[[*_Before, _E], _R | Awaitable[_R | None] | None],
+        self: _Of[EventThatCanBeRefused[_V]],
+        function: Callable[[*_Before, _E], SuchAs[_V] | _R | Awaitable[_R | None] | None],
         /,
     ) -> Registration[_E, _F, _R]:
         """Registers a function of `(e)` or `(api, e)` that returns a result or None.
@@ -255,7 +304,9 @@ class _ShortForms(Generic[_E, _F, _R]):
         """
 
     def observe(
-        self, function: Callable[[*_Before, _E], _R | Awaitable[_R | None] | None], /
+        self: _Of[_Suggests[_V]],
+        function: Callable[[*_Before, _E], SuchAs[_V] | _R | Awaitable[_R | None] | None],
+        /,
     ) -> Registration[_E, _F, _R]:
         """Registers a function of `(e)` or `(api, e)` for work that decides nothing.
 
@@ -271,16 +322,26 @@ class _ShortForms(Generic[_E, _F, _R]):
         It may be async. It installs as an `async` entry, so it cannot refuse the event.
         """
 
-class Hooking(_ShortForms[_E, Caught[_E], Answer[_E]]):
+class Hooking(_ShortForms[_E, Caught[_E], Answer[_E] | AnswerOfOne[_E]]):
     """What `on(...)` gives: a decorator for a hook of `(api, e, next)`, with the short forms."""
 
-    def __call__(self, hook: Hook[_E], /) -> Hooked[_E]:
+    def __call__(
+        self: _Of[_Suggests[_V]],
+        hook: Callable[
+            [Api, _E, Next[_E]],
+            SuchAs[_V] | Answer[_E] | AnswerOfOne[_E] | Awaitable[Answer[_E] | AnswerOfOne[_E]],
+        ],
+        /,
+    ) -> Hooked[_E]:
         """Registers a function of `(api, e, next)`. If it fails, it is skipped."""
 
 # What `on("name", …)` takes second, and gives: a decorator, or with a hook a registration.
 Second: TypeAlias = Hook[_E] | AnyMatcher
+AnyHook: TypeAlias = Callable[[Api, Any, Any], object]
+# What else `on` treats as it does a name.
+Unnamed: TypeAlias = Pattern | Unchecked | type[Streaming] | Matcher[Streaming]
 
-class EitherForm(Hooking[_E], Registration[_E, Caught[_E], Answer[_E]]):
+class EitherForm(Hooking[_E], Registration[_E, Caught[_E], Answer[_E] | AnswerOfOne[_E]]):
     """What `on("name", ...)` gives: a decorator, or a registration if it was given the hook."""
 
 class StreamHooking(Generic[_E]):

@@ -1,5 +1,6 @@
-# mypy: disable-error-code="misc, overload-overlap, overload-cannot-match"
+# mypy: disable-error-code="misc, override, overload-overlap, overload-cannot-match"
 from collections.abc import Collection, Iterable, Mapping
+from types import UnionType
 from typing import (
     Any,
     ClassVar,
@@ -15,11 +16,14 @@ from typing import (
 
 from typing_extensions import TypeForm, TypeVar
 
-from hooktypes._types.base import Event, Record
+from hooktypes._types.base import Event, OfEvent, Record
+from hooktypes.events.classic import PreToolUse
+from hooktypes.events.pre_tool_use import Bash, Monitor, PowerShell
 
 _E_co = TypeVar("_E_co", covariant=True, default=Mapping[str, object])
-_K_co = TypeVar("_K_co", covariant=True)
-_V_co = TypeVar("_V_co", covariant=True)
+_K_co = TypeVar("_K_co", covariant=True, default=object)
+_K_contra = TypeVar("_K_contra", contravariant=True)
+_Whole_co = TypeVar("_Whole_co", covariant=True)
 _F = TypeVar("_F")
 
 class MatcherError(ValueError):
@@ -112,7 +116,21 @@ class _Pydantic(Protocol):
     @property
     def model_fields_set(self) -> object: ...
 
+_Fields: TypeAlias = Mapping[str, object]
 _Instance: TypeAlias = Record | _Dataclass | _Attrs | _Pydantic
+
+Shells: TypeAlias = Bash | Monitor | PowerShell
+
+# `&` takes the type of its narrower side. These two compare the sides.
+class _AsWideAs(Protocol[_K_contra]):
+    def _takes(self, event: _K_contra, /) -> object: ...
+
+class _Exactly(Protocol[_F]):
+    def _takes(self, event: _F, /) -> _F: ...
+
+class _OfEvents(Protocol[_Whole_co]):
+    @property
+    def _matched(self) -> OfEvent[_Whole_co]: ...
 
 class Matcher(Generic[_E_co]):
     """Tests values as the engine tests `e`: by a part of their fields.
@@ -123,6 +141,8 @@ class Matcher(Generic[_E_co]):
     """
 
     def __init__(self, mapping: Mapping[str, object], *, of: TypeForm[_E_co] = ...) -> None: ...
+    _matched: Final[_E_co]
+    def _takes(self, event: _E_co, /) -> _E_co: ...
     # A plain mapping may match an event's matcher, and is still no event.
     @overload
     def matches(self: Matcher[Event], value: Mapping[str, object], /) -> bool:
@@ -130,17 +150,27 @@ class Matcher(Generic[_E_co]):
 
     # A value that has the type already keeps its own, which may be narrower.
     @overload
-    def matches(self, value: _E_co, /) -> bool: ...
+    def matches(self, value: _E_co, /) -> bool:
+        """Whether `value` matches."""
+
     # Not TypeIs: a Bash event that fails the matcher is still a Bash event.
     @overload
-    def matches(self: Matcher[Event], value: Event, /) -> TypeGuard[_E_co]: ...
+    def matches(self: Matcher[Event], value: Event, /) -> TypeGuard[_E_co]:
+        """Whether the event matches. It narrows `value`."""
+
     @overload
-    def matches(self: Matcher[Event], value: object, /) -> bool: ...
+    def matches(self: Matcher[Event], value: object, /) -> bool:
+        """Whether `value` matches."""
+
     # An instance is read by attribute, and does not become a mapping by matching.
     @overload
-    def matches(self: Matcher[Mapping[str, object]], value: _Instance, /) -> bool: ...
+    def matches(self: Matcher[Mapping[str, object]], value: _Instance, /) -> bool:
+        """Whether the attributes of `value` match."""
+
     @overload
-    def matches(self, value: object, /) -> TypeGuard[_E_co]: ...
+    def matches(self, value: object, /) -> TypeGuard[_E_co]:
+        """Whether `value` matches. It narrows `value`."""
+
     def explain(self, value: object, /) -> Explanation:
         """Says why `value` does or does not match."""
 
@@ -149,6 +179,54 @@ class Matcher(Generic[_E_co]):
     @overload
     def __or__(self, other: TypeForm[_F], /) -> Matcher[_E_co | _F]: ...
     def __ror__(self, other: TypeForm[_F], /) -> Matcher[_E_co | _F]: ...
+    @overload
+    def __and__(self: _Exactly[PreToolUse], other: CallMatcher[_F], /) -> Matcher[_F]: ...
+    @overload
+    def __and__(self: Matcher[_Fields], other: CallMatcher[_F], /) -> CallMatcher[_F]: ...
+    @overload
+    def __and__(self, other: CallMatcher[object], /) -> Matcher[_E_co]: ...
+    @overload
+    def __and__(self, other: _AsWideAs[_E_co], /) -> Matcher[_E_co]: ...
+    @overload
+    def __and__(self, other: Matcher[_Fields], /) -> Matcher[_E_co]: ...
+    @overload
+    def __and__(self, other: Matcher[_F], /) -> Matcher[_F]: ...
+    @overload
+    def __and__(self, other: TypeForm[_F], /) -> Matcher[_F]: ...
+    @overload
+    def __rand__(self, other: TypeForm[_F], /) -> Matcher[_F]: ...
+    # On the left of an operator, mypy does not know the members of `Edit | Write`.
+    @overload
+    def __rand__(self, other: UnionType, /) -> Matcher[Any]: ...
+    # `~Bash.where(...)` matches every other tool too.
+    @overload
+    def __invert__(self: _OfEvents[_F]) -> Matcher[_F]: ...
+    @overload
+    def __invert__(self) -> Matcher[_E_co]: ...
+
+class CallMatcher(Matcher[_E_co]):
+    """Judges a tool call. Alone it hears PreToolUse, and beside a class, that class's event."""
+
+    def matches(self, value: object, /) -> bool:
+        """Whether a tool call matches, as an event or a plain mapping. It does not narrow."""
+
+    @overload
+    def __or__(self, other: CallMatcher[_F], /) -> CallMatcher[_E_co | _F]: ...
+    @overload
+    def __or__(self, other: Matcher[_F], /) -> Matcher[_E_co | _F]: ...
+    @overload
+    def __or__(self, other: TypeForm[_F], /) -> Matcher[_E_co | _F]: ...
+    @overload
+    def __and__(self, other: CallMatcher[Shells], /) -> CallMatcher[Shells]: ...
+    @overload
+    def __and__(self, other: CallMatcher[object] | Matcher[_Fields], /) -> CallMatcher[_E_co]: ...
+    @overload
+    def __and__(self, other: _Exactly[PreToolUse], /) -> Matcher[_E_co]: ...
+    @overload
+    def __and__(self, other: Matcher[_F], /) -> Matcher[_F]: ...
+    @overload
+    def __and__(self, other: TypeForm[_F], /) -> Matcher[_F]: ...
+    def __invert__(self) -> CallMatcher[PreToolUse]: ...
 
 class Catalog:
     """Events with their schemas: Claude Code's, or a library's own."""
@@ -164,7 +242,7 @@ class Catalog:
 
 _Matcher: TypeAlias = Matcher[object] | Mapping[str, object]
 
-class KeptMembers(tuple[object, ...]):
+class KeptMembers(tuple[_K_co, ...]):
     """The members of a union that a matcher can match, as they were declared.
 
     They are classes for an event or a union of your own types, and schemas for a JSON Schema.
@@ -172,7 +250,29 @@ class KeptMembers(tuple[object, ...]):
 
     schema: dict[str, Any] | None
     """The kept members as one JSON Schema, or None if there are none."""
-    def __new__(cls, union: object, matcher: _Matcher, catalog: Catalog | None = None) -> Self: ...
+    @overload
+    def __new__(
+        cls, union: _Fields, matcher: _Matcher, catalog: Catalog | None = None
+    ) -> KeptMembers[dict[str, Any]]:
+        """The members of a JSON Schema that the matcher can match."""
+
+    @overload
+    def __new__(
+        cls, union: str | Pattern | Unchecked, matcher: _Matcher, catalog: Catalog | None = None
+    ) -> KeptMembers[type[Event]]:
+        """The classes under a pattern that the matcher can match."""
+
+    @overload
+    def __new__(
+        cls, union: TypeForm[_F], matcher: _Matcher, catalog: Catalog | None = None
+    ) -> KeptMembers[type[_F]]:
+        """The members of a union, or the variants of an event, that the matcher can match."""
+
+    @overload
+    def __new__(
+        cls, union: object, matcher: _Matcher, catalog: Catalog | None = None
+    ) -> KeptMembers[object]:
+        """The members that the matcher can match."""
 
 class Narrowed:
     """The members that a matcher keeps, with each key that it names narrowed."""

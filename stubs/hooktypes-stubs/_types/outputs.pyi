@@ -17,7 +17,8 @@ class AgentOutputCompletedPageCounts(_b.Record):
     tried: Final[float]
     missed: Final[float]
     def __init__(self, *, tried: float, missed: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedPageCountsDict]) -> AgentOutputCompletedPageCounts: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedPageCountsDict]) -> AgentOutputCompletedPageCounts:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedPageCountsDict(TypedDict, total=False, closed=True):
     tried: float
@@ -28,7 +29,8 @@ class AgentOutputCompletedTurnLimit(_b.Record):
     turns: Final[int]
     note: Final[str]
     def __init__(self, *, turns: float, note: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTurnLimitDict]) -> AgentOutputCompletedTurnLimit: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTurnLimitDict]) -> AgentOutputCompletedTurnLimit:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedTurnLimitDict(TypedDict, total=False, closed=True):
     turns: float
@@ -40,7 +42,8 @@ class AgentOutputCompletedReportPointer(_b.Record):
     flagged: Final[bool]
     laterReportNote: Final[str | None]
     def __init__(self, *, note: str, flagged: bool, laterReportNote: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedReportPointerDict]) -> AgentOutputCompletedReportPointer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedReportPointerDict]) -> AgentOutputCompletedReportPointer:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedReportPointerDict(TypedDict, total=False, closed=True):
     note: str
@@ -53,7 +56,8 @@ class AgentOutputCompletedHandbackReport(_b.Record):
     warning: Final[str | None]
     toolUseId: Final[str | None]
     def __init__(self, *, text: str, warning: str | None = ..., toolUseId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedHandbackReportDict]) -> AgentOutputCompletedHandbackReport: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedHandbackReportDict]) -> AgentOutputCompletedHandbackReport:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedHandbackReportDict(TypedDict, total=False, closed=True):
     text: str
@@ -66,7 +70,8 @@ class AgentOutputCompletedContentItem(_b.Record):
     text: Final[str]
     citations: Final[tuple[object, ...] | None | None]
     def __init__(self, *, type: Literal["text"] = ..., text: str, citations: Sequence[object] | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedContentItemDict]) -> AgentOutputCompletedContentItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedContentItemDict]) -> AgentOutputCompletedContentItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedContentItemDict(TypedDict, total=False, closed=True):
     type: Literal["text"]
@@ -78,7 +83,8 @@ class AgentOutputCompletedUsageServerToolUse(_b.Record):
     web_search_requests: Final[int]
     web_fetch_requests: Final[int]
     def __init__(self, *, web_search_requests: float, web_fetch_requests: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageServerToolUseDict]) -> AgentOutputCompletedUsageServerToolUse: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageServerToolUseDict]) -> AgentOutputCompletedUsageServerToolUse:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedUsageServerToolUseDict(TypedDict, total=False, closed=True):
     web_search_requests: float
@@ -89,7 +95,8 @@ class AgentOutputCompletedUsageCacheCreation(_b.Record):
     ephemeral_1h_input_tokens: Final[int]
     ephemeral_5m_input_tokens: Final[int]
     def __init__(self, *, ephemeral_1h_input_tokens: float, ephemeral_5m_input_tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageCacheCreationDict]) -> AgentOutputCompletedUsageCacheCreation: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageCacheCreationDict]) -> AgentOutputCompletedUsageCacheCreation:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedUsageCacheCreationDict(TypedDict, total=False, closed=True):
     ephemeral_1h_input_tokens: float
@@ -99,7 +106,8 @@ class AgentOutputCompletedUsageOutputTokensDetails(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     thinking_tokens: Final[int | None | None]
     def __init__(self, *, thinking_tokens: float | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageOutputTokensDetailsDict]) -> AgentOutputCompletedUsageOutputTokensDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageOutputTokensDetailsDict]) -> AgentOutputCompletedUsageOutputTokensDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedUsageOutputTokensDetailsDict(TypedDict, total=False, closed=True):
     thinking_tokens: float | None | None
@@ -119,7 +127,8 @@ class AgentOutputCompletedUsage(_b.Record):
     output_tokens_details: Final[AgentOutputCompletedUsageOutputTokensDetails | None | None]
     fallback_credit: Final[object]
     def __init__(self, *, input_tokens: float, output_tokens: float, cache_creation_input_tokens: float | None, cache_read_input_tokens: float | None, server_tool_use: AgentOutputCompletedUsageServerToolUse | AgentOutputCompletedUsageServerToolUseDict | None, service_tier: str | None, cache_creation: AgentOutputCompletedUsageCacheCreation | AgentOutputCompletedUsageCacheCreationDict | None, inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | AgentOutputCompletedUsageOutputTokensDetailsDict | None | None = ..., fallback_credit: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageDict]) -> AgentOutputCompletedUsage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageDict]) -> AgentOutputCompletedUsage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedUsageDict(TypedDict, total=False, closed=True):
     input_tokens: float
@@ -146,7 +155,8 @@ class AgentOutputCompletedToolStats(_b.Record):
     otherToolCount: Final[int]
     frameCount: Final[int | None]
     def __init__(self, *, readCount: float, searchCount: float, bashCount: float, editFileCount: float, linesAdded: float, linesRemoved: float, otherToolCount: float, frameCount: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedToolStatsDict]) -> AgentOutputCompletedToolStats: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedToolStatsDict]) -> AgentOutputCompletedToolStats:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedToolStatsDict(TypedDict, total=False, closed=True):
     readCount: float
@@ -163,7 +173,8 @@ class AgentOutputCompletedInPlace(_b.Record):
     vcs: Final[str]
     branch: Final[str | None]
     def __init__(self, *, vcs: str, branch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedInPlaceDict]) -> AgentOutputCompletedInPlace: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedInPlaceDict]) -> AgentOutputCompletedInPlace:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedInPlaceDict(TypedDict, total=False, closed=True):
     vcs: str
@@ -175,7 +186,8 @@ class AgentOutputCompletedTaskCallsItem(_b.Record):
     input: Final[object]
     result: Final[str]
     def __init__(self, *, name: Literal["TaskCreate", "TaskUpdate"], input: object, result: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTaskCallsItemDict]) -> AgentOutputCompletedTaskCallsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTaskCallsItemDict]) -> AgentOutputCompletedTaskCallsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedTaskCallsItemDict(TypedDict, total=False, closed=True):
     name: Literal["TaskCreate", "TaskUpdate"]
@@ -223,7 +235,8 @@ class AgentOutputCompleted(_b.Record):
     canContinueAgent: Final[bool | None]
     taskCalls: Final[tuple[AgentOutputCompletedTaskCallsItem, ...] | None]
     def __init__(self, *, agentId: str, harnessNoteCount: float | None = ..., harnessTailCount: float | None = ..., savedFilesNote: str | None = ..., pageCounts: AgentOutputCompletedPageCounts | AgentOutputCompletedPageCountsDict | None = ..., turnLimit: AgentOutputCompletedTurnLimit | AgentOutputCompletedTurnLimitDict | None = ..., noReportNote: str | None = ..., reportPointer: AgentOutputCompletedReportPointer | AgentOutputCompletedReportPointerDict | None = ..., adviceNotes: _b.Texts | None = ..., harnessSectionHash: str | None = ..., agentType: str | None = ..., handback: Literal["send", "flagged", "withheld"] | None = ..., handbackReport: AgentOutputCompletedHandbackReport | AgentOutputCompletedHandbackReportDict | None = ..., content: Sequence[AgentOutputCompletedContentItem | AgentOutputCompletedContentItemDict], resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., totalToolUseCount: float, totalDurationMs: float, totalTokens: float, usage: AgentOutputCompletedUsage | AgentOutputCompletedUsageDict, toolsUsed: _b.Texts | None = ..., toolsUsedLine: str | None = ..., toolStats: AgentOutputCompletedToolStats | AgentOutputCompletedToolStatsDict | None = ..., status: Literal["completed"] = ..., prompt: str, worktreePath: str | None = ..., worktreeBranch: str | None = ..., inPlace: AgentOutputCompletedInPlace | AgentOutputCompletedInPlaceDict | None = ..., canContinueAgent: bool | None = ..., taskCalls: Sequence[AgentOutputCompletedTaskCallsItem | AgentOutputCompletedTaskCallsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedDict]) -> AgentOutputCompleted: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedDict]) -> AgentOutputCompleted:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputCompletedDict(TypedDict, total=False, closed=True):
     agentId: str
@@ -276,7 +289,8 @@ class AgentOutputAsyncLaunched(_b.Record):
     sharesCwd: Final[bool | None]
     builtInFork: Final[Literal[True] | None]
     def __init__(self, *, status: Literal["async_launched"] = ..., isAsync: Literal[True] | None = ..., agentId: str, description: str, resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., prompt: str, outputFile: str, canReadOutputFile: bool | None = ..., canContinueAgent: bool | None = ..., waitsAtPermissionPrompt: bool | None = ..., sharesCwd: bool | None = ..., builtInFork: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputAsyncLaunchedDict]) -> AgentOutputAsyncLaunched: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputAsyncLaunchedDict]) -> AgentOutputAsyncLaunched:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputAsyncLaunchedDict(TypedDict, total=False, closed=True):
     status: Literal["async_launched"]
@@ -304,7 +318,8 @@ class AgentOutputRemoteLaunched(_b.Record):
     """The task that it was given."""
     outputFile: Final[str]
     def __init__(self, *, status: Literal["remote_launched"] = ..., taskId: str, sessionUrl: str, description: str, prompt: str, outputFile: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputRemoteLaunchedDict]) -> AgentOutputRemoteLaunched: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputRemoteLaunchedDict]) -> AgentOutputRemoteLaunched:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentOutputRemoteLaunchedDict(TypedDict, total=False, closed=True):
     status: Literal["remote_launched"]
@@ -320,7 +335,8 @@ class AgentCallRecord(_b.Record):
     """Identifies the agent."""
     resolvedModel: Final[str | None]
     def __init__(self, *, agentId: str, resolvedModel: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentCallRecordDict]) -> AgentCallRecord: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentCallRecordDict]) -> AgentCallRecord:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentCallRecordDict(TypedDict, total=False, closed=True):
     agentId: str
@@ -342,7 +358,8 @@ class AgentTeammateRecord(_b.Record):
     prompt: Final[str]
     """The task that it was given."""
     def __init__(self, *, status: Literal["teammate_spawned"] = ..., agentId: str | None = ..., agent_id: str, teammate_id: str, name: str, team_name: str | None = ..., agent_type: str | None = ..., resolvedModel: str | None = ..., model: str | None = ..., prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentTeammateRecordDict]) -> AgentTeammateRecord: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentTeammateRecordDict]) -> AgentTeammateRecord:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AgentTeammateRecordDict(TypedDict, total=False, closed=True):
     status: Literal["teammate_spawned"]
@@ -361,7 +378,8 @@ class ArtifactOutputCreatedFromTypeDetails(_b.Record):
     url: Final[str]
     release: Final[str]
     def __init__(self, *, url: str, release: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDetailsDict]) -> ArtifactOutputCreatedFromTypeDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDetailsDict]) -> ArtifactOutputCreatedFromTypeDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -372,7 +390,8 @@ class ArtifactOutputCreatedFromTypeFilesWrittenItem(_b.Record):
     path: Final[str]
     sha256: Final[str]
     def __init__(self, *, path: str, sha256: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeFilesWrittenItemDict]) -> ArtifactOutputCreatedFromTypeFilesWrittenItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeFilesWrittenItemDict]) -> ArtifactOutputCreatedFromTypeFilesWrittenItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeFilesWrittenItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -385,7 +404,8 @@ class ArtifactOutputCreatedFromTypeProvisioned(_b.Record):
     file_id: Final[str | None]
     node_id: Final[str | None]
     def __init__(self, *, store: str, project_id: str, file_id: str | None = ..., node_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeProvisionedDict]) -> ArtifactOutputCreatedFromTypeProvisioned: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeProvisionedDict]) -> ArtifactOutputCreatedFromTypeProvisioned:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeProvisionedDict(TypedDict, total=False, closed=True):
     store: str
@@ -400,7 +420,8 @@ class ArtifactOutputCreatedFromTypeInitReferencesDocsItem(_b.Record):
     chars: Final[int]
     clipped: Final[bool | None]
     def __init__(self, *, path: str, text: str, chars: float, clipped: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesDocsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesDocsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -413,7 +434,8 @@ class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem(_b.Record):
     path: Final[str]
     why: Final[str]
     def __init__(self, *, path: str, why: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -424,7 +446,8 @@ class ArtifactOutputCreatedFromTypeInitReferences(_b.Record):
     docs: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesDocsItem, ...]]
     unavailable: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem, ...] | None]
     def __init__(self, *, docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict], unavailable: Sequence[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem | ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDict]) -> ArtifactOutputCreatedFromTypeInitReferences: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDict]) -> ArtifactOutputCreatedFromTypeInitReferences:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeInitReferencesDict(TypedDict, total=False, closed=True):
     docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict]
@@ -438,7 +461,8 @@ class ArtifactOutputCreatedFromTypeAfterQuickstart(_b.Record):
     saved_pages_dir: Final[str | None]
     not_listed: Final[bool | None]
     def __init__(self, *, design_system: str | None = ..., saved_system: str | None = ..., saved_system_dir: str | None = ..., saved_pages_dir: str | None = ..., not_listed: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeAfterQuickstartDict]) -> ArtifactOutputCreatedFromTypeAfterQuickstart: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeAfterQuickstartDict]) -> ArtifactOutputCreatedFromTypeAfterQuickstart:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeAfterQuickstartDict(TypedDict, total=False, closed=True):
     design_system: str | None
@@ -459,7 +483,8 @@ class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem(_b.Record):
     default: Final[str | None]
     pinned: Final[Literal[True] | None]
     def __init__(self, *, title: str, url: str, description: str | None = ..., created_at: str | None = ..., rel: str | None = ..., audience: str | None = ..., outsiders_may_have_written: Literal[True] | None = ..., default: str | None = ..., pinned: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]) -> ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]) -> ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict(TypedDict, total=False, closed=True):
     title: str
@@ -484,7 +509,8 @@ class ArtifactOutputCreatedFromTypeDesignSystems(_b.Record):
     unavailable: Final[bool | None]
     user_none: Final[bool | None]
     def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemsDict]) -> ArtifactOutputCreatedFromTypeDesignSystems: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemsDict]) -> ArtifactOutputCreatedFromTypeDesignSystems:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeDesignSystemsDict(TypedDict, total=False, closed=True):
     type: str | None
@@ -507,7 +533,8 @@ class ArtifactOutputCreatedFromTypeDesignSystem(_b.Record):
     token_files: Final[tuple[str, ...] | None]
     unavailable: Final[str | None]
     def __init__(self, *, url: str | None = ..., default: str | None = ..., title: str | None = ..., store: bool | None = ..., docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict] | None = ..., token_files: _b.Texts | None = ..., unavailable: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemDict]) -> ArtifactOutputCreatedFromTypeDesignSystem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemDict]) -> ArtifactOutputCreatedFromTypeDesignSystem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeDesignSystemDict(TypedDict, total=False, closed=True):
     url: str | None
@@ -553,7 +580,8 @@ class ArtifactOutputCreatedFromType(_b.Record):
     design_systems_note: Final[str | None]
     design_system: Final[ArtifactOutputCreatedFromTypeDesignSystem | None]
     def __init__(self, *, created_from_type: Literal[True] = ..., already_created: Literal[True] | None = ..., url: str, version: str, owned: bool | None = ..., path: str | None = ..., title: str | None = ..., type: ArtifactOutputCreatedFromTypeDetails | ArtifactOutputCreatedFromTypeDetailsDict, own_files: _b.Texts, type_files: _b.Texts, served_at: str | None = ..., served_root: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem | ArtifactOutputCreatedFromTypeFilesWrittenItemDict] | None = ..., files_removed: _b.Texts | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., warnings: _b.Texts | None = ..., files_error: str | None = ..., files_error_kind: Literal["type_owned_path"] | None = ..., provisioned: ArtifactOutputCreatedFromTypeProvisioned | ArtifactOutputCreatedFromTypeProvisionedDict | None = ..., liveSubscription: str | None = ..., pinned: bool | None = ..., instructions: str | None = ..., instructions_chars: float | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., start_note: str | None = ..., init_references: ArtifactOutputCreatedFromTypeInitReferences | ArtifactOutputCreatedFromTypeInitReferencesDict | None = ..., after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | ArtifactOutputCreatedFromTypeAfterQuickstartDict | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | ArtifactOutputCreatedFromTypeDesignSystemsDict | None = ..., design_systems_note: str | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | ArtifactOutputCreatedFromTypeDesignSystemDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDict]) -> ArtifactOutputCreatedFromType: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDict]) -> ArtifactOutputCreatedFromType:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputCreatedFromTypeDict(TypedDict, total=False, closed=True):
     created_from_type: Literal[True]
@@ -597,7 +625,8 @@ class ArtifactOutputOpened(_b.Record):
     title: Final[str | None]
     owned: Final[bool | None]
     def __init__(self, *, opened: Literal[True] = ..., url: str, artifact_id: str, title: str | None = ..., owned: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputOpenedDict]) -> ArtifactOutputOpened: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputOpenedDict]) -> ArtifactOutputOpened:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputOpenedDict(TypedDict, total=False, closed=True):
     opened: Literal[True]
@@ -614,7 +643,8 @@ class ArtifactOutputPathStored(_b.Record):
     carried: Final[bool | None]
     read: Final[str | None]
     def __init__(self, *, contract: str, preferredContract: str | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., carried: bool | None = ..., read: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathStoredDict]) -> ArtifactOutputPathStored: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathStoredDict]) -> ArtifactOutputPathStored:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPathStoredDict(TypedDict, total=False, closed=True):
     contract: str
@@ -628,7 +658,8 @@ class ArtifactOutputPathMergedOverChangedItem(_b.Record):
     path: Final[str]
     sha256: Final[str | None]
     def __init__(self, *, path: str, sha256: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathMergedOverChangedItemDict]) -> ArtifactOutputPathMergedOverChangedItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathMergedOverChangedItemDict]) -> ArtifactOutputPathMergedOverChangedItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPathMergedOverChangedItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -641,7 +672,8 @@ class ArtifactOutputPathMergedOver(_b.Record):
     changed: Final[tuple[ArtifactOutputPathMergedOverChangedItem, ...] | None]
     omitted: Final[float | None]
     def __init__(self, *, base: str, live: str | None = ..., changed: Sequence[ArtifactOutputPathMergedOverChangedItem | ArtifactOutputPathMergedOverChangedItemDict] | None = ..., omitted: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathMergedOverDict]) -> ArtifactOutputPathMergedOver: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathMergedOverDict]) -> ArtifactOutputPathMergedOver:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPathMergedOverDict(TypedDict, total=False, closed=True):
     base: str
@@ -656,7 +688,8 @@ class ArtifactOutputPathTypeBlocked(_b.Record):
     conflict_count: Final[int | None]
     paths: Final[tuple[str, ...] | None]
     def __init__(self, *, to: str | None = ..., reason: str, conflict_count: float | None = ..., paths: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeBlockedDict]) -> ArtifactOutputPathTypeBlocked: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeBlockedDict]) -> ArtifactOutputPathTypeBlocked:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPathTypeBlockedDict(TypedDict, total=False, closed=True):
     to: str | None
@@ -671,7 +704,8 @@ class ArtifactOutputPathType(_b.Record):
     latest: Final[str | None]
     blocked: Final[ArtifactOutputPathTypeBlocked | None]
     def __init__(self, *, url: str, release: str, latest: str | None = ..., blocked: ArtifactOutputPathTypeBlocked | ArtifactOutputPathTypeBlockedDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeDict]) -> ArtifactOutputPathType: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeDict]) -> ArtifactOutputPathType:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPathTypeDict(TypedDict, total=False, closed=True):
     url: str
@@ -720,7 +754,8 @@ class ArtifactOutputPath(_b.Record):
     new_files: Final[tuple[str, ...] | None]
     unchanged_files: Final[tuple[str, ...] | None]
     def __init__(self, *, url: str, path: str, artifact_id: str | None = ..., title: str | None = ..., version: str | None = ..., capabilities: object = ..., stored: ArtifactOutputPathStored | ArtifactOutputPathStoredDict | None = ..., warnings: _b.Texts | None = ..., publishesRemaining: float | None = ..., publishesResetAt: float | None = ..., contract: str | None = ..., updated: bool | None = ..., owned: bool | None = ..., icon: str | None = ..., faviconSent: Literal[True] | None = ..., iconDropped: Literal[True] | None = ..., audience: str | None = ..., folder_audience: Literal["unknown", "others"] | None = ..., outsiders_invited: Literal[True] | None = ..., created_this_turn: Literal[True] | None = ..., seq: float | None = ..., unchanged: Literal[True] | None = ..., merged_over: ArtifactOutputPathMergedOver | ArtifactOutputPathMergedOverDict | None = ..., liveSubscription: str | None = ..., verifyGuide: str | None = ..., editsApplied: float | None = ..., editsNotWritten: Literal["write_failed", "not_writable", "changed_during_publish", "hard_linked"] | None = ..., seededThread: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem | ArtifactOutputCreatedFromTypeFilesWrittenItemDict] | None = ..., files_removed: _b.Texts | None = ..., pinned: bool | None = ..., type: ArtifactOutputPathType | ArtifactOutputPathTypeDict | None = ..., own_files: _b.Texts | None = ..., type_files: _b.Texts | None = ..., served_at: str | None = ..., served_root: str | None = ..., new_files: _b.Texts | None = ..., unchanged_files: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathDict]) -> ArtifactOutputPath: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathDict]) -> ArtifactOutputPath:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPathDict(TypedDict, total=False, closed=True):
     url: str
@@ -776,7 +811,8 @@ class ArtifactOutputArtifactsItem(_b.Record):
     listedKind: Final[str | None]
     pinned: Final[bool | None]
     def __init__(self, *, title: str, url: str, favicon: str | None = ..., updatedAt: str | None = ..., lastViewedAt: str | None = ..., rel: Literal["mine", "shared"] | None = ..., external: Literal[True] | None = ..., role: Literal["editor", "commenter", "reader", "viewer"] | None = ..., outsidersMayHaveWritten: Literal[True] | None = ..., listedKind: str | None = ..., pinned: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsItemDict]) -> ArtifactOutputArtifactsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsItemDict]) -> ArtifactOutputArtifactsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactsItemDict(TypedDict, total=False, closed=True):
     title: str
@@ -796,7 +832,8 @@ class ArtifactOutputArtifactsSearch(_b.Record):
     text: Final[str | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, text: str | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsSearchDict]) -> ArtifactOutputArtifactsSearch: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsSearchDict]) -> ArtifactOutputArtifactsSearch:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactsSearchDict(TypedDict, total=False, closed=True):
     text: str | None
@@ -814,7 +851,8 @@ class ArtifactOutputArtifacts(_b.Record):
     external_listed: Final[Literal[True] | None]
     search: Final[ArtifactOutputArtifactsSearch | None]
     def __init__(self, *, artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict], truncated: bool | None = ..., total: float | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | ArtifactOutputArtifactsSearchDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsDict]) -> ArtifactOutputArtifacts: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsDict]) -> ArtifactOutputArtifacts:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactsDict(TypedDict, total=False, closed=True):
     artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict]
@@ -837,7 +875,8 @@ class ArtifactOutputReadDetails(_b.Record):
     durationMs: Final[float]
     title: Final[str | None]
     def __init__(self, *, url: str, bytes: float, code: float, codeText: str, result: str, durationMs: float, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDetailsDict]) -> ArtifactOutputReadDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDetailsDict]) -> ArtifactOutputReadDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputReadDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -854,7 +893,8 @@ class ArtifactOutputReadArtifactRead(_b.Record):
     ver: Final[str | None]
     seeded: Final[Literal[False] | None]
     def __init__(self, *, slug: str, ver: str | None = ..., seeded: Literal[False] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadArtifactReadDict]) -> ArtifactOutputReadArtifactRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadArtifactReadDict]) -> ArtifactOutputReadArtifactRead:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputReadArtifactReadDict(TypedDict, total=False, closed=True):
     slug: str
@@ -867,7 +907,8 @@ class ArtifactOutputRead(_b.Record):
     owned: Final[bool | None]
     artifactRead: Final[ArtifactOutputReadArtifactRead | None]
     def __init__(self, *, read: ArtifactOutputReadDetails | ArtifactOutputReadDetailsDict, owned: bool | None = ..., artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDict]) -> ArtifactOutputRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDict]) -> ArtifactOutputRead:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputReadDict(TypedDict, total=False, closed=True):
     read: ArtifactOutputReadDetails | ArtifactOutputReadDetailsDict
@@ -882,7 +923,8 @@ class ArtifactOutputArtifactTypesItem(_b.Record):
     tier: Final[str | None]
     third_party: Final[bool | None]
     def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypesItemDict]) -> ArtifactOutputArtifactTypesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypesItemDict]) -> ArtifactOutputArtifactTypesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactTypesItemDict(TypedDict, total=False, closed=True):
     title: str
@@ -901,7 +943,8 @@ class ArtifactOutputArtifactTypes(_b.Record):
     unavailable: Final[bool | None]
     docs_unfillable: Final[bool | None]
     def __init__(self, *, artifact_types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict], query: str | None = ..., more: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., docs_unfillable: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypesDict]) -> ArtifactOutputArtifactTypes: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypesDict]) -> ArtifactOutputArtifactTypes:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactTypesDict(TypedDict, total=False, closed=True):
     artifact_types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict]
@@ -930,7 +973,8 @@ class ArtifactOutputArtifactTypeDetails(_b.Record):
     capabilities: Final[tuple[str, ...]]
     creatable: Final[bool | None]
     def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts, files_omitted: float | None = ..., instructions_file: bool, instructions: str | None = ..., instructions_chars: float | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts, creatable: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDetailsDict]) -> ArtifactOutputArtifactTypeDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDetailsDict]) -> ArtifactOutputArtifactTypeDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactTypeDetailsDict(TypedDict, total=False, closed=True):
     title: str
@@ -959,7 +1003,8 @@ class ArtifactOutputArtifactTypeFile(_b.Record):
     unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
     why: Final[str | None]
     def __init__(self, *, path: str, content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFileDict]) -> ArtifactOutputArtifactTypeFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFileDict]) -> ArtifactOutputArtifactTypeFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactTypeFileDict(TypedDict, total=False, closed=True):
     path: str
@@ -978,7 +1023,8 @@ class ArtifactOutputArtifactTypeFilesReadItem(_b.Record):
     unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
     why: Final[str | None]
     def __init__(self, *, path: str, content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFilesReadItemDict]) -> ArtifactOutputArtifactTypeFilesReadItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFilesReadItemDict]) -> ArtifactOutputArtifactTypeFilesReadItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactTypeFilesReadItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -996,7 +1042,8 @@ class ArtifactOutputArtifactType(_b.Record):
     type_file: Final[ArtifactOutputArtifactTypeFile | None]
     type_files_read: Final[tuple[ArtifactOutputArtifactTypeFilesReadItem, ...] | None]
     def __init__(self, *, artifact_type: ArtifactOutputArtifactTypeDetails | ArtifactOutputArtifactTypeDetailsDict, read_of_type_link: Literal[True] | None = ..., instance_listing: Literal[True] | None = ..., type_file: ArtifactOutputArtifactTypeFile | ArtifactOutputArtifactTypeFileDict | None = ..., type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem | ArtifactOutputArtifactTypeFilesReadItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDict]) -> ArtifactOutputArtifactType: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDict]) -> ArtifactOutputArtifactType:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactTypeDict(TypedDict, total=False, closed=True):
     artifact_type: ArtifactOutputArtifactTypeDetails | ArtifactOutputArtifactTypeDetailsDict
@@ -1017,7 +1064,8 @@ class ArtifactOutputTypeInstancesDetails(_b.Record):
     unavailable: Final[bool | None]
     user_none: Final[bool | None]
     def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputTypeInstancesDetailsDict]) -> ArtifactOutputTypeInstancesDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputTypeInstancesDetailsDict]) -> ArtifactOutputTypeInstancesDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputTypeInstancesDetailsDict(TypedDict, total=False, closed=True):
     type: str | None
@@ -1034,7 +1082,8 @@ class ArtifactOutputTypeInstances(_b.Record):
     """The output of Artifact."""
     type_instances: Final[ArtifactOutputTypeInstancesDetails]
     def __init__(self, *, type_instances: ArtifactOutputTypeInstancesDetails | ArtifactOutputTypeInstancesDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputTypeInstancesDict]) -> ArtifactOutputTypeInstances: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputTypeInstancesDict]) -> ArtifactOutputTypeInstances:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputTypeInstancesDict(TypedDict, total=False, closed=True):
     type_instances: ArtifactOutputTypeInstancesDetails | ArtifactOutputTypeInstancesDetailsDict
@@ -1047,7 +1096,8 @@ class ArtifactOutputQuickstartDetailsMatch(_b.Record):
     tier: Final[str | None]
     third_party: Final[bool | None]
     def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsMatchDict]) -> ArtifactOutputQuickstartDetailsMatch: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsMatchDict]) -> ArtifactOutputQuickstartDetailsMatch:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputQuickstartDetailsMatchDict(TypedDict, total=False, closed=True):
     title: str
@@ -1064,7 +1114,8 @@ class ArtifactOutputQuickstartDetailsDashboardType(_b.Record):
     tier: Final[str | None]
     third_party: Final[bool | None]
     def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsDashboardTypeDict]) -> ArtifactOutputQuickstartDetailsDashboardType: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsDashboardTypeDict]) -> ArtifactOutputQuickstartDetailsDashboardType:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputQuickstartDetailsDashboardTypeDict(TypedDict, total=False, closed=True):
     title: str
@@ -1078,7 +1129,8 @@ class ArtifactOutputQuickstartDetailsStartKitTypeFilesItem(_b.Record):
     path: Final[str]
     bytes: Final[int]
     def __init__(self, *, path: str, bytes: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeFilesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -1089,7 +1141,8 @@ class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem(_b.Record):
     path: Final[str]
     reason: Final[str]
     def __init__(self, *, path: str, reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -1101,7 +1154,8 @@ class ArtifactOutputQuickstartDetailsStartKitType(_b.Record):
     files: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem, ...]]
     skipped: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...]]
     def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeDict]) -> ArtifactOutputQuickstartDetailsStartKitType: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeDict]) -> ArtifactOutputQuickstartDetailsStartKitType:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputQuickstartDetailsStartKitTypeDict(TypedDict, total=False, closed=True):
     dir: str
@@ -1114,7 +1168,8 @@ class ArtifactOutputQuickstartDetailsStartKitSystem(_b.Record):
     files: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem, ...]]
     skipped: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...]]
     def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitSystemDict]) -> ArtifactOutputQuickstartDetailsStartKitSystem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitSystemDict]) -> ArtifactOutputQuickstartDetailsStartKitSystem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputQuickstartDetailsStartKitSystemDict(TypedDict, total=False, closed=True):
     dir: str
@@ -1129,7 +1184,8 @@ class ArtifactOutputQuickstartDetailsStartKit(_b.Record):
     skill_in_result: Final[bool]
     capabilities_skill: Final[bool]
     def __init__(self, *, type: ArtifactOutputQuickstartDetailsStartKitType | ArtifactOutputQuickstartDetailsStartKitTypeDict | None = ..., system_url: str | None = ..., system: ArtifactOutputQuickstartDetailsStartKitSystem | ArtifactOutputQuickstartDetailsStartKitSystemDict | None = ..., skill_in_result: bool, capabilities_skill: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitDict]) -> ArtifactOutputQuickstartDetailsStartKit: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitDict]) -> ArtifactOutputQuickstartDetailsStartKit:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputQuickstartDetailsStartKitDict(TypedDict, total=False, closed=True):
     type: ArtifactOutputQuickstartDetailsStartKitType | ArtifactOutputQuickstartDetailsStartKitTypeDict | None
@@ -1163,7 +1219,8 @@ class ArtifactOutputQuickstartDetails(_b.Record):
     design_guidance: Final[bool | None]
     start_kit: Final[ArtifactOutputQuickstartDetailsStartKit | None]
     def __init__(self, *, intent: str, match: ArtifactOutputQuickstartDetailsMatch | ArtifactOutputQuickstartDetailsMatchDict | None = ..., match_of: float | None = ..., ask_first: bool | None = ..., types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict] | None = ..., types_more: bool | None = ..., dashboard_type: ArtifactOutputQuickstartDetailsDashboardType | ArtifactOutputQuickstartDetailsDashboardTypeDict | None = ..., motion_type: ArtifactOutputQuickstartDetailsDashboardType | ArtifactOutputQuickstartDetailsDashboardTypeDict | None = ..., whiteboard_type: ArtifactOutputQuickstartDetailsDashboardType | ArtifactOutputQuickstartDetailsDashboardTypeDict | None = ..., types_unavailable: bool | None = ..., types_ruled: bool | None = ..., types_ambiguous: bool | None = ..., types_partial: bool | None = ..., types_note: str | None = ..., types_hooked: bool | None = ..., docs_connector: bool | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | ArtifactOutputCreatedFromTypeDesignSystemsDict | None = ..., design_systems_note: str | None = ..., design_systems_off: bool | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | ArtifactOutputCreatedFromTypeDesignSystemDict | None = ..., design_guidance: bool | None = ..., start_kit: ArtifactOutputQuickstartDetailsStartKit | ArtifactOutputQuickstartDetailsStartKitDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsDict]) -> ArtifactOutputQuickstartDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsDict]) -> ArtifactOutputQuickstartDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputQuickstartDetailsDict(TypedDict, total=False, closed=True):
     intent: str
@@ -1193,7 +1250,8 @@ class ArtifactOutputQuickstart(_b.Record):
     """The output of Artifact."""
     quickstart: Final[ArtifactOutputQuickstartDetails]
     def __init__(self, *, quickstart: ArtifactOutputQuickstartDetails | ArtifactOutputQuickstartDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDict]) -> ArtifactOutputQuickstart: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDict]) -> ArtifactOutputQuickstart:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputQuickstartDict(TypedDict, total=False, closed=True):
     quickstart: ArtifactOutputQuickstartDetails | ArtifactOutputQuickstartDetailsDict
@@ -1214,7 +1272,8 @@ class ArtifactOutputThreadsItemCommentsItem(_b.Record):
     access: Final[str | None]
     outside: Final[Literal[True] | None]
     def __init__(self, *, id: str, account: str, role: str | None = ..., text: str, created_at: str | None = ..., sent_to_claude: bool | None = ..., sent_to_claude_degraded: bool | None = ..., sent_by_viewer: bool | None = ..., posted_by_artifact: bool | None = ..., awaiting_reply: bool | None = ..., presence: str | None = ..., access: str | None = ..., outside: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsItemCommentsItemDict]) -> ArtifactOutputThreadsItemCommentsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsItemCommentsItemDict]) -> ArtifactOutputThreadsItemCommentsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputThreadsItemCommentsItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -1256,7 +1315,8 @@ class ArtifactOutputThreadsItem(_b.Record):
     comments_degraded: Final[bool | None]
     comments: Final[tuple[ArtifactOutputThreadsItemCommentsItem, ...]]
     def __init__(self, *, id: str, created_at: str | None = ..., resolved: bool, resolved_degraded: bool | None = ..., resolved_by_claude: bool | None = ..., claude_activated: bool, claude_may_reply: Literal[True] | None = ..., activated_degraded: bool | None = ..., carried: bool | None = ..., anchor_path: str | None = ..., span_quote: str | None = ..., anchor_file: str | None = ..., anchor_file_degraded: bool | None = ..., anchor_file_sha: str | None = ..., anchor_moved_at: str | None = ..., anchor_label: str | None = ..., anchor_detail: str | None = ..., anchor_snippet: str | None = ..., anchor_region: bool | None = ..., region_inside: _b.Texts | None = ..., comments_degraded: bool | None = ..., comments: Sequence[ArtifactOutputThreadsItemCommentsItem | ArtifactOutputThreadsItemCommentsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsItemDict]) -> ArtifactOutputThreadsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsItemDict]) -> ArtifactOutputThreadsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputThreadsItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -1295,7 +1355,8 @@ class ArtifactOutputThreads(_b.Record):
     names: Final[_sk.NoDeclaredFields | None]
     threads: Final[tuple[ArtifactOutputThreadsItem, ...]]
     def __init__(self, *, threads_dropped: bool | None = ..., thread_filter: str | None = ..., scoped_dispatch: bool | None = ..., foreign: Literal[True] | None = ..., cursor: str | None = ..., outside_org: bool | None = ..., outsiders_invited: Literal[True] | None = ..., page_owns_threads: bool | None = ..., names: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., threads: Sequence[ArtifactOutputThreadsItem | ArtifactOutputThreadsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsDict]) -> ArtifactOutputThreads: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsDict]) -> ArtifactOutputThreads:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputThreadsDict(TypedDict, total=False, closed=True):
     threads_dropped: bool | None
@@ -1322,7 +1383,8 @@ class ArtifactOutputReplied(_b.Record):
     page_owns_threads: Final[bool | None]
     standing_reply_id: Final[str | None]
     def __init__(self, *, replied: bool, thread_id: str, comment_id: str | None = ..., replayed: bool | None = ..., not_activated: bool | None = ..., summon_answered: bool | None = ..., summon_foreign: bool | None = ..., already_answered: bool | None = ..., page_owns_threads: bool | None = ..., standing_reply_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRepliedDict]) -> ArtifactOutputReplied: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRepliedDict]) -> ArtifactOutputReplied:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputRepliedDict(TypedDict, total=False, closed=True):
     replied: bool
@@ -1346,7 +1408,8 @@ class ArtifactOutputThreadResolved(_b.Record):
     relayed_credential: Final[bool | None]
     page_owns_threads: Final[bool | None]
     def __init__(self, *, thread_resolved: bool, thread_id: str, not_activated: bool | None = ..., not_authorized: bool | None = ..., summon_foreign: bool | None = ..., relayed_credential: bool | None = ..., page_owns_threads: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadResolvedDict]) -> ArtifactOutputThreadResolved: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadResolvedDict]) -> ArtifactOutputThreadResolved:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputThreadResolvedDict(TypedDict, total=False, closed=True):
     thread_resolved: bool
@@ -1380,7 +1443,8 @@ class ArtifactOutputWatchDetails(_b.Record):
     note: Final[str | None]
     events: Final[tuple[str, ...] | None]
     def __init__(self, *, url: str, watching: bool, outcome: str, reason: str | None = ..., durable_skip_reason: str | None = ..., task_id: str | None = ..., since: float | None = ..., token_expires_at: float | None = ..., auto_reply: str | None = ..., can_edit: bool | None = ..., user_turn: bool | None = ..., named_by_user: bool | None = ..., replies_declined: bool | None = ..., rail: str | None = ..., trigger_id: str | None = ..., durable_since: str | None = ..., status: float | None = ..., detail: str | None = ..., note: str | None = ..., events: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchDetailsDict]) -> ArtifactOutputWatchDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchDetailsDict]) -> ArtifactOutputWatchDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputWatchDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -1408,7 +1472,8 @@ class ArtifactOutputWatch(_b.Record):
     """The output of Artifact."""
     watch: Final[ArtifactOutputWatchDetails]
     def __init__(self, *, watch: ArtifactOutputWatchDetails | ArtifactOutputWatchDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchDict]) -> ArtifactOutputWatch: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchDict]) -> ArtifactOutputWatch:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputWatchDict(TypedDict, total=False, closed=True):
     watch: ArtifactOutputWatchDetails | ArtifactOutputWatchDetailsDict
@@ -1418,7 +1483,8 @@ class ArtifactOutputUnwatchDetails(_b.Record):
     url: Final[str]
     was_watching: Final[bool]
     def __init__(self, *, url: str, was_watching: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputUnwatchDetailsDict]) -> ArtifactOutputUnwatchDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputUnwatchDetailsDict]) -> ArtifactOutputUnwatchDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputUnwatchDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -1428,7 +1494,8 @@ class ArtifactOutputUnwatch(_b.Record):
     """The output of Artifact."""
     unwatch: Final[ArtifactOutputUnwatchDetails]
     def __init__(self, *, unwatch: ArtifactOutputUnwatchDetails | ArtifactOutputUnwatchDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputUnwatchDict]) -> ArtifactOutputUnwatch: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputUnwatchDict]) -> ArtifactOutputUnwatch:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputUnwatchDict(TypedDict, total=False, closed=True):
     unwatch: ArtifactOutputUnwatchDetails | ArtifactOutputUnwatchDetailsDict
@@ -1444,7 +1511,8 @@ class ArtifactOutputResumeRepliesDetails(_b.Record):
     in_place: Final[bool | None]
     connecting: Final[bool | None]
     def __init__(self, *, url: str, resumed: bool, outcome: str, reason: str | None = ..., task_id: str | None = ..., stop_kind: str | None = ..., in_place: bool | None = ..., connecting: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputResumeRepliesDetailsDict]) -> ArtifactOutputResumeRepliesDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputResumeRepliesDetailsDict]) -> ArtifactOutputResumeRepliesDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputResumeRepliesDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -1460,7 +1528,8 @@ class ArtifactOutputResumeReplies(_b.Record):
     """The output of Artifact."""
     resume_replies: Final[ArtifactOutputResumeRepliesDetails]
     def __init__(self, *, resume_replies: ArtifactOutputResumeRepliesDetails | ArtifactOutputResumeRepliesDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputResumeRepliesDict]) -> ArtifactOutputResumeReplies: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputResumeRepliesDict]) -> ArtifactOutputResumeReplies:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputResumeRepliesDict(TypedDict, total=False, closed=True):
     resume_replies: ArtifactOutputResumeRepliesDetails | ArtifactOutputResumeRepliesDetailsDict
@@ -1481,7 +1550,8 @@ class ArtifactOutputWatchesItemTaskId(_b.Record):
     comments_uncounted: Final[bool | None]
     comments_partially_counted: Final[bool | None]
     def __init__(self, *, url: str, task_id: str, since: float, explicit: bool, connected: bool, connecting: bool | None = ..., token_expires_at: float, armed_via: str | None = ..., auto_reply: str | None = ..., unread_plain_comments: float | None = ..., summons_awaiting_reply: float | None = ..., comments_uncounted: bool | None = ..., comments_partially_counted: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemTaskIdDict]) -> ArtifactOutputWatchesItemTaskId: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemTaskIdDict]) -> ArtifactOutputWatchesItemTaskId:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputWatchesItemTaskIdDict(TypedDict, total=False, closed=True):
     url: str
@@ -1507,7 +1577,8 @@ class ArtifactOutputWatchesItemDurableWake(_b.Record):
     events: Final[tuple[str, ...] | None]
     restored: Final[bool | None]
     def __init__(self, *, url: str, rail: Literal["durable_wake"] = ..., trigger_id: str, since: str, events: _b.Texts | None = ..., restored: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemDurableWakeDict]) -> ArtifactOutputWatchesItemDurableWake: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemDurableWakeDict]) -> ArtifactOutputWatchesItemDurableWake:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputWatchesItemDurableWakeDict(TypedDict, total=False, closed=True):
     url: str
@@ -1527,7 +1598,8 @@ class ArtifactOutputWatchesItemLiveStopped(_b.Record):
     auto_reply: Final[str]
     stop_kind: Final[str]
     def __init__(self, *, url: str, rail: Literal["live_stopped"] = ..., since: float | None = ..., explicit: bool | None = ..., armed_via: str | None = ..., auto_reply: str, stop_kind: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemLiveStoppedDict]) -> ArtifactOutputWatchesItemLiveStopped: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemLiveStoppedDict]) -> ArtifactOutputWatchesItemLiveStopped:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputWatchesItemLiveStoppedDict(TypedDict, total=False, closed=True):
     url: str
@@ -1553,7 +1625,8 @@ class ArtifactOutputWatchesArmsItem(_b.Record):
     server_message: Final[str | None]
     at: Final[float | None]
     def __init__(self, *, url: str, rail: str | None = ..., state: str, reconnect: bool | None = ..., failures: float | None = ..., max_failures: float | None = ..., next_in_s: float | None = ..., last_failure: str | None = ..., reason: str | None = ..., detail: str | None = ..., server_message: str | None = ..., at: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesArmsItemDict]) -> ArtifactOutputWatchesArmsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesArmsItemDict]) -> ArtifactOutputWatchesArmsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputWatchesArmsItemDict(TypedDict, total=False, closed=True):
     url: str
@@ -1575,7 +1648,8 @@ class ArtifactOutputWatches(_b.Record):
     filter_url: Final[str | None]
     arms: Final[tuple[ArtifactOutputWatchesArmsItem, ...] | None]
     def __init__(self, *, watches: Sequence[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemTaskIdDict | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemDurableWakeDict | ArtifactOutputWatchesItemLiveStopped | ArtifactOutputWatchesItemLiveStoppedDict], filter_url: str | None = ..., arms: Sequence[ArtifactOutputWatchesArmsItem | ArtifactOutputWatchesArmsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesDict]) -> ArtifactOutputWatches: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesDict]) -> ArtifactOutputWatches:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputWatchesDict(TypedDict, total=False, closed=True):
     watches: Sequence[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemTaskIdDict | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemDurableWakeDict | ArtifactOutputWatchesItemLiveStopped | ArtifactOutputWatchesItemLiveStoppedDict]
@@ -1589,7 +1663,8 @@ class ArtifactOutputDbReadDetailsDocsItem(_b.Record):
     version: Final[int | None]
     updatedAt: Final[str | None]
     def __init__(self, *, id: str, data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, version: float | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDocsItemDict]) -> ArtifactOutputDbReadDetailsDocsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDocsItemDict]) -> ArtifactOutputDbReadDetailsDocsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbReadDetailsDocsItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -1602,7 +1677,8 @@ class ArtifactOutputDbReadDetailsOrderedBy(_b.Record):
     field: Final[str]
     limit: Final[int]
     def __init__(self, *, field: str, limit: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsOrderedByDict]) -> ArtifactOutputDbReadDetailsOrderedBy: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsOrderedByDict]) -> ArtifactOutputDbReadDetailsOrderedBy:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbReadDetailsOrderedByDict(TypedDict, total=False, closed=True):
     field: str
@@ -1617,7 +1693,8 @@ class ArtifactOutputDbReadDetailsSavedFilesItem(_b.Record):
     version: Final[int | None]
     updatedAt: Final[str | None]
     def __init__(self, *, id: str, path: str, bytes: float, compact: bool | None = ..., version: float | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedFilesItemDict]) -> ArtifactOutputDbReadDetailsSavedFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedFilesItemDict]) -> ArtifactOutputDbReadDetailsSavedFilesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbReadDetailsSavedFilesItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -1632,7 +1709,8 @@ class ArtifactOutputDbReadDetailsSavedSkippedItem(_b.Record):
     id: Final[str]
     reason: Final[str]
     def __init__(self, *, id: str, reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedSkippedItemDict]) -> ArtifactOutputDbReadDetailsSavedSkippedItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedSkippedItemDict]) -> ArtifactOutputDbReadDetailsSavedSkippedItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbReadDetailsSavedSkippedItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -1644,7 +1722,8 @@ class ArtifactOutputDbReadDetailsSaved(_b.Record):
     files: Final[tuple[ArtifactOutputDbReadDetailsSavedFilesItem, ...]]
     skipped: Final[tuple[ArtifactOutputDbReadDetailsSavedSkippedItem, ...]]
     def __init__(self, *, dir: str, files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem | ArtifactOutputDbReadDetailsSavedFilesItemDict], skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem | ArtifactOutputDbReadDetailsSavedSkippedItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedDict]) -> ArtifactOutputDbReadDetailsSaved: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedDict]) -> ArtifactOutputDbReadDetailsSaved:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbReadDetailsSavedDict(TypedDict, total=False, closed=True):
     dir: str
@@ -1667,7 +1746,8 @@ class ArtifactOutputDbReadDetails(_b.Record):
     outside_writer: Final[Literal[True] | None]
     saved: Final[ArtifactOutputDbReadDetailsSaved | None]
     def __init__(self, *, op: str, collection: str, doc_id: str | None = ..., found: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., docs: Sequence[ArtifactOutputDbReadDetailsDocsItem | ArtifactOutputDbReadDetailsDocsItemDict] | None = ..., next_cursor: str | None = ..., me_id: str | None = ..., ordered_by: ArtifactOutputDbReadDetailsOrderedBy | ArtifactOutputDbReadDetailsOrderedByDict | None = ..., foreign: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., saved: ArtifactOutputDbReadDetailsSaved | ArtifactOutputDbReadDetailsSavedDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDict]) -> ArtifactOutputDbReadDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDict]) -> ArtifactOutputDbReadDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbReadDetailsDict(TypedDict, total=False, closed=True):
     op: str
@@ -1688,7 +1768,8 @@ class ArtifactOutputDbRead(_b.Record):
     """The output of Artifact."""
     db_read: Final[ArtifactOutputDbReadDetails]
     def __init__(self, *, db_read: ArtifactOutputDbReadDetails | ArtifactOutputDbReadDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDict]) -> ArtifactOutputDbRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDict]) -> ArtifactOutputDbRead:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbReadDict(TypedDict, total=False, closed=True):
     db_read: ArtifactOutputDbReadDetails | ArtifactOutputDbReadDetailsDict
@@ -1699,7 +1780,8 @@ class ArtifactOutputDbProfilesDetails(_b.Record):
     profiles: Final[_sk.NoDeclaredFields | None]
     unavailable: Final[Literal[True] | None]
     def __init__(self, *, ids: _b.Texts, profiles: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., unavailable: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbProfilesDetailsDict]) -> ArtifactOutputDbProfilesDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbProfilesDetailsDict]) -> ArtifactOutputDbProfilesDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbProfilesDetailsDict(TypedDict, total=False, closed=True):
     ids: _b.Texts
@@ -1710,7 +1792,8 @@ class ArtifactOutputDbProfiles(_b.Record):
     """The output of Artifact."""
     db_profiles: Final[ArtifactOutputDbProfilesDetails]
     def __init__(self, *, db_profiles: ArtifactOutputDbProfilesDetails | ArtifactOutputDbProfilesDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbProfilesDict]) -> ArtifactOutputDbProfiles: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbProfilesDict]) -> ArtifactOutputDbProfiles:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbProfilesDict(TypedDict, total=False, closed=True):
     db_profiles: ArtifactOutputDbProfilesDetails | ArtifactOutputDbProfilesDetailsDict
@@ -1719,7 +1802,8 @@ class ArtifactOutputDbWriteWritten(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     def __init__(self, *, url: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteWrittenDict]) -> ArtifactOutputDbWriteWritten: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteWrittenDict]) -> ArtifactOutputDbWriteWritten:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbWriteWrittenDict(TypedDict, total=False, closed=True):
     url: str
@@ -1729,7 +1813,8 @@ class ArtifactOutputDbWriteCollectionUsage(_b.Record):
     documents: Final[int]
     max_documents: Final[int]
     def __init__(self, *, documents: float, max_documents: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionUsageDict]) -> ArtifactOutputDbWriteCollectionUsage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionUsageDict]) -> ArtifactOutputDbWriteCollectionUsage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbWriteCollectionUsageDict(TypedDict, total=False, closed=True):
     documents: float
@@ -1740,7 +1825,8 @@ class ArtifactOutputDbWriteCollectionEmbedded(_b.Record):
     strings: Final[float]
     kb: Final[float]
     def __init__(self, *, strings: float, kb: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionEmbeddedDict]) -> ArtifactOutputDbWriteCollectionEmbedded: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionEmbeddedDict]) -> ArtifactOutputDbWriteCollectionEmbedded:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbWriteCollectionEmbeddedDict(TypedDict, total=False, closed=True):
     strings: float
@@ -1759,7 +1845,8 @@ class ArtifactOutputDbWriteCollection(_b.Record):
     embedded: Final[ArtifactOutputDbWriteCollectionEmbedded | None]
     warnings: Final[tuple[str, ...] | None]
     def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ..., committed: bool, usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None = ..., warnings: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionDict]) -> ArtifactOutputDbWriteCollection: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionDict]) -> ArtifactOutputDbWriteCollection:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbWriteCollectionDict(TypedDict, total=False, closed=True):
     op: str
@@ -1782,7 +1869,8 @@ class ArtifactOutputDbWriteBatchResultsItem(_b.Record):
     replace_all: Final[Literal[True] | None]
     version: Final[int | None]
     def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchResultsItemDict]) -> ArtifactOutputDbWriteBatchResultsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchResultsItemDict]) -> ArtifactOutputDbWriteBatchResultsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbWriteBatchResultsItemDict(TypedDict, total=False, closed=True):
     op: str
@@ -1802,7 +1890,8 @@ class ArtifactOutputDbWriteBatch(_b.Record):
     warnings: Final[tuple[str, ...] | None]
     fallback: Final[Literal["sequential"] | None]
     def __init__(self, *, op: Literal["batch"] = ..., committed: bool, results: Sequence[ArtifactOutputDbWriteBatchResultsItem | ArtifactOutputDbWriteBatchResultsItemDict], usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None = ..., warnings: _b.Texts | None = ..., fallback: Literal["sequential"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchDict]) -> ArtifactOutputDbWriteBatch: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchDict]) -> ArtifactOutputDbWriteBatch:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbWriteBatchDict(TypedDict, total=False, closed=True):
     op: Literal["batch"]
@@ -1821,7 +1910,8 @@ class ArtifactOutputDbWrite(_b.Record):
     as_level_confirmed: Final[bool | None]
     db_write: Final[ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteBatch]
     def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., db_write: ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteCollectionDict | ArtifactOutputDbWriteBatch | ArtifactOutputDbWriteBatchDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteDict]) -> ArtifactOutputDbWrite: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteDict]) -> ArtifactOutputDbWrite:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputDbWriteDict(TypedDict, total=False, closed=True):
     written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
@@ -1838,7 +1928,8 @@ class ArtifactOutputRoomSendDetails(_b.Record):
     peers: Final[float | None]
     reason: Final[str | None]
     def __init__(self, *, url: str, topic: str, delivered: bool, peers: float | None = ..., reason: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRoomSendDetailsDict]) -> ArtifactOutputRoomSendDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRoomSendDetailsDict]) -> ArtifactOutputRoomSendDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputRoomSendDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -1851,7 +1942,8 @@ class ArtifactOutputRoomSend(_b.Record):
     """The output of Artifact."""
     room_send: Final[ArtifactOutputRoomSendDetails]
     def __init__(self, *, room_send: ArtifactOutputRoomSendDetails | ArtifactOutputRoomSendDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRoomSendDict]) -> ArtifactOutputRoomSend: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRoomSendDict]) -> ArtifactOutputRoomSend:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputRoomSendDict(TypedDict, total=False, closed=True):
     room_send: ArtifactOutputRoomSendDetails | ArtifactOutputRoomSendDetailsDict
@@ -1865,7 +1957,8 @@ class ArtifactOutputAssetUploadDetails(_b.Record):
     sha256: Final[str | None]
     file_name: Final[str]
     def __init__(self, *, id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDetailsDict]) -> ArtifactOutputAssetUploadDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDetailsDict]) -> ArtifactOutputAssetUploadDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetUploadDetailsDict(TypedDict, total=False, closed=True):
     id: str
@@ -1881,7 +1974,8 @@ class ArtifactOutputAssetUpload(_b.Record):
     owned: Final[bool | None]
     asset_upload: Final[ArtifactOutputAssetUploadDetails]
     def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_upload: ArtifactOutputAssetUploadDetails | ArtifactOutputAssetUploadDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDict]) -> ArtifactOutputAssetUpload: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDict]) -> ArtifactOutputAssetUpload:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetUploadDict(TypedDict, total=False, closed=True):
     written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
@@ -1899,7 +1993,8 @@ class ArtifactOutputAssetUploadsDetailsResultsItemUploaded(_b.Record):
     sha256: Final[str | None]
     file_name: Final[str]
     def __init__(self, *, file_path: str, status: Literal["uploaded"] = ..., id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemUploaded: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemUploaded:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict(TypedDict, total=False, closed=True):
     file_path: str
@@ -1919,7 +2014,8 @@ class ArtifactOutputAssetUploadsDetailsResultsItemReason(_b.Record):
     message: Final[str]
     may_be_stored: Final[Literal[True] | None]
     def __init__(self, *, file_path: str, status: Literal["failed", "not_attempted"], reason: str, message: str, may_be_stored: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemReason: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemReason:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetUploadsDetailsResultsItemReasonDict(TypedDict, total=False, closed=True):
     file_path: str
@@ -1933,7 +2029,8 @@ class ArtifactOutputAssetUploadsDetails(_b.Record):
     url: Final[str]
     results: Final[tuple[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemReason, ...]]
     def __init__(self, *, url: str, results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict | ArtifactOutputAssetUploadsDetailsResultsItemReason | ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsDict]) -> ArtifactOutputAssetUploadsDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsDict]) -> ArtifactOutputAssetUploadsDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetUploadsDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -1945,7 +2042,8 @@ class ArtifactOutputAssetUploads(_b.Record):
     owned: Final[bool | None]
     asset_uploads: Final[ArtifactOutputAssetUploadsDetails]
     def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_uploads: ArtifactOutputAssetUploadsDetails | ArtifactOutputAssetUploadsDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDict]) -> ArtifactOutputAssetUploads: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDict]) -> ArtifactOutputAssetUploads:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetUploadsDict(TypedDict, total=False, closed=True):
     written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
@@ -1961,7 +2059,8 @@ class ArtifactOutputAssetListDetailsAssetsItem(_b.Record):
     sha256: Final[str | None]
     created_at: Final[str]
     def __init__(self, *, id: str, url: str, content_type: str, size_bytes: float, sha256: str | None = ..., created_at: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsAssetsItemDict]) -> ArtifactOutputAssetListDetailsAssetsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsAssetsItemDict]) -> ArtifactOutputAssetListDetailsAssetsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetListDetailsAssetsItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -1978,7 +2077,8 @@ class ArtifactOutputAssetListDetailsUsage(_b.Record):
     max_files: Final[int]
     max_bytes: Final[int]
     def __init__(self, *, files: float, bytes: float, max_files: float, max_bytes: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsUsageDict]) -> ArtifactOutputAssetListDetailsUsage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsUsageDict]) -> ArtifactOutputAssetListDetailsUsage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetListDetailsUsageDict(TypedDict, total=False, closed=True):
     files: float
@@ -1995,7 +2095,8 @@ class ArtifactOutputAssetListDetails(_b.Record):
     cowritten: Final[Literal[True] | None]
     outside_writer: Final[Literal[True] | None]
     def __init__(self, *, url: str, assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem | ArtifactOutputAssetListDetailsAssetsItemDict], usage: ArtifactOutputAssetListDetailsUsage | ArtifactOutputAssetListDetailsUsageDict, next: str | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsDict]) -> ArtifactOutputAssetListDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsDict]) -> ArtifactOutputAssetListDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetListDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -2009,7 +2110,8 @@ class ArtifactOutputAssetList(_b.Record):
     """The output of Artifact."""
     asset_list: Final[ArtifactOutputAssetListDetails]
     def __init__(self, *, asset_list: ArtifactOutputAssetListDetails | ArtifactOutputAssetListDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDict]) -> ArtifactOutputAssetList: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDict]) -> ArtifactOutputAssetList:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetListDict(TypedDict, total=False, closed=True):
     asset_list: ArtifactOutputAssetListDetails | ArtifactOutputAssetListDetailsDict
@@ -2026,7 +2128,8 @@ class ArtifactOutputAssetReadDetails(_b.Record):
     public_read: Final[Literal[True] | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, id: str, path: str, size_bytes: float, content_type: str, sha256: str, cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDetailsDict]) -> ArtifactOutputAssetReadDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDetailsDict]) -> ArtifactOutputAssetReadDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetReadDetailsDict(TypedDict, total=False, closed=True):
     id: str
@@ -2043,7 +2146,8 @@ class ArtifactOutputAssetRead(_b.Record):
     """The output of Artifact."""
     asset_read: Final[ArtifactOutputAssetReadDetails]
     def __init__(self, *, asset_read: ArtifactOutputAssetReadDetails | ArtifactOutputAssetReadDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDict]) -> ArtifactOutputAssetRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDict]) -> ArtifactOutputAssetRead:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetReadDict(TypedDict, total=False, closed=True):
     asset_read: ArtifactOutputAssetReadDetails | ArtifactOutputAssetReadDetailsDict
@@ -2053,7 +2157,8 @@ class ArtifactOutputAssetDeleteDetails(_b.Record):
     id: Final[str]
     deleted: Final[bool]
     def __init__(self, *, id: str, deleted: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetDeleteDetailsDict]) -> ArtifactOutputAssetDeleteDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetDeleteDetailsDict]) -> ArtifactOutputAssetDeleteDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetDeleteDetailsDict(TypedDict, total=False, closed=True):
     id: str
@@ -2065,7 +2170,8 @@ class ArtifactOutputAssetDelete(_b.Record):
     owned: Final[bool | None]
     asset_delete: Final[ArtifactOutputAssetDeleteDetails]
     def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_delete: ArtifactOutputAssetDeleteDetails | ArtifactOutputAssetDeleteDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetDeleteDict]) -> ArtifactOutputAssetDelete: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetDeleteDict]) -> ArtifactOutputAssetDelete:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetDeleteDict(TypedDict, total=False, closed=True):
     written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
@@ -2081,7 +2187,8 @@ class ArtifactOutputAssetCopyDetailsAssetsItem(_b.Record):
     content_type: Final[str]
     sha256: Final[str | None]
     def __init__(self, *, from_id: str, id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsAssetsItemDict]) -> ArtifactOutputAssetCopyDetailsAssetsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsAssetsItemDict]) -> ArtifactOutputAssetCopyDetailsAssetsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetCopyDetailsAssetsItemDict(TypedDict, total=False, closed=True):
     from_id: str
@@ -2097,7 +2204,8 @@ class ArtifactOutputAssetCopyDetails(_b.Record):
     from_url: Final[str]
     assets: Final[tuple[ArtifactOutputAssetCopyDetailsAssetsItem, ...]]
     def __init__(self, *, url: str, from_url: str, assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem | ArtifactOutputAssetCopyDetailsAssetsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsDict]) -> ArtifactOutputAssetCopyDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsDict]) -> ArtifactOutputAssetCopyDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetCopyDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -2108,7 +2216,8 @@ class ArtifactOutputAssetCopy(_b.Record):
     """The output of Artifact."""
     asset_copy: Final[ArtifactOutputAssetCopyDetails]
     def __init__(self, *, asset_copy: ArtifactOutputAssetCopyDetails | ArtifactOutputAssetCopyDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDict]) -> ArtifactOutputAssetCopy: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDict]) -> ArtifactOutputAssetCopy:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputAssetCopyDict(TypedDict, total=False, closed=True):
     asset_copy: ArtifactOutputAssetCopyDetails | ArtifactOutputAssetCopyDetailsDict
@@ -2121,7 +2230,8 @@ class ArtifactOutputFileListDetailsFilesItem(_b.Record):
     sha256: Final[str]
     live: Final[Literal[True] | None]
     def __init__(self, *, path: str, content_type: str, size_bytes: float, sha256: str, live: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsFilesItemDict]) -> ArtifactOutputFileListDetailsFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsFilesItemDict]) -> ArtifactOutputFileListDetailsFilesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFileListDetailsFilesItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -2136,7 +2246,8 @@ class ArtifactOutputFileListDetailsAudienceGroup(_b.Record):
     level: Final[Literal["edit", "view", "interact", "commenter"]]
     agents: Final[str | None]
     def __init__(self, *, name: str, level: Literal["edit", "view", "interact", "commenter"], agents: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsAudienceGroupDict]) -> ArtifactOutputFileListDetailsAudienceGroup: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsAudienceGroupDict]) -> ArtifactOutputFileListDetailsAudienceGroup:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFileListDetailsAudienceGroupDict(TypedDict, total=False, closed=True):
     name: str
@@ -2148,7 +2259,8 @@ class ArtifactOutputFileListDetailsSharedWithPeopleItem(_b.Record):
     name: Final[str]
     level: Final[Literal["editor", "commenter", "viewer", "contributor", "manager"] | None]
     def __init__(self, *, name: str, level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsSharedWithPeopleItemDict]) -> ArtifactOutputFileListDetailsSharedWithPeopleItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsSharedWithPeopleItemDict]) -> ArtifactOutputFileListDetailsSharedWithPeopleItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFileListDetailsSharedWithPeopleItemDict(TypedDict, total=False, closed=True):
     name: str
@@ -2160,7 +2272,8 @@ class ArtifactOutputFileListDetailsSharedWith(_b.Record):
     groups: Final[tuple[ArtifactOutputFileListDetailsSharedWithPeopleItem, ...]]
     unnamed: Final[float]
     def __init__(self, *, people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict], groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict], unnamed: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsSharedWithDict]) -> ArtifactOutputFileListDetailsSharedWith: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsSharedWithDict]) -> ArtifactOutputFileListDetailsSharedWith:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFileListDetailsSharedWithDict(TypedDict, total=False, closed=True):
     people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict]
@@ -2172,7 +2285,8 @@ class ArtifactOutputFileListDetailsType(_b.Record):
     url: Final[str]
     title: Final[str | None]
     def __init__(self, *, url: str, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsTypeDict]) -> ArtifactOutputFileListDetailsType: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsTypeDict]) -> ArtifactOutputFileListDetailsType:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFileListDetailsTypeDict(TypedDict, total=False, closed=True):
     url: str
@@ -2183,7 +2297,8 @@ class ArtifactOutputFileListDetailsStored(_b.Record):
     contract: Final[str]
     capabilities: Final[_sk.NoDeclaredFields | None]
     def __init__(self, *, contract: str, capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsStoredDict]) -> ArtifactOutputFileListDetailsStored: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsStoredDict]) -> ArtifactOutputFileListDetailsStored:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFileListDetailsStoredDict(TypedDict, total=False, closed=True):
     contract: str
@@ -2210,7 +2325,8 @@ class ArtifactOutputFileListDetails(_b.Record):
     foreign: Final[Literal[True] | None]
     stored: Final[ArtifactOutputFileListDetailsStored | None]
     def __init__(self, *, url: str, ver: str, files: Sequence[ArtifactOutputFileListDetailsFilesItem | ArtifactOutputFileListDetailsFilesItemDict], can_publish: bool | None = ..., owned: bool | None = ..., audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None = ..., audience_group: ArtifactOutputFileListDetailsAudienceGroup | ArtifactOutputFileListDetailsAudienceGroupDict | None = ..., shared_with: ArtifactOutputFileListDetailsSharedWith | ArtifactOutputFileListDetailsSharedWithDict | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., narrowed: Literal[True] | None = ..., single_page: Literal[True] | None = ..., assets_undeclared: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ..., stored: ArtifactOutputFileListDetailsStored | ArtifactOutputFileListDetailsStoredDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsDict]) -> ArtifactOutputFileListDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsDict]) -> ArtifactOutputFileListDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFileListDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -2236,7 +2352,8 @@ class ArtifactOutputFileList(_b.Record):
     """The output of Artifact."""
     file_list: Final[ArtifactOutputFileListDetails]
     def __init__(self, *, file_list: ArtifactOutputFileListDetails | ArtifactOutputFileListDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDict]) -> ArtifactOutputFileList: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDict]) -> ArtifactOutputFileList:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFileListDict(TypedDict, total=False, closed=True):
     file_list: ArtifactOutputFileListDetails | ArtifactOutputFileListDetailsDict
@@ -2265,7 +2382,8 @@ class ArtifactOutputFileReadDetails(_b.Record):
     type: Final[ArtifactOutputFileListDetailsType | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, url: str | None = ..., title: str | None = ..., path: str, saved_to: str, ver: str, size_bytes: float, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDetailsDict]) -> ArtifactOutputFileReadDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDetailsDict]) -> ArtifactOutputFileReadDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFileReadDetailsDict(TypedDict, total=False, closed=True):
     url: str | None
@@ -2294,7 +2412,8 @@ class ArtifactOutputFileRead(_b.Record):
     """The output of Artifact."""
     file_read: Final[ArtifactOutputFileReadDetails]
     def __init__(self, *, file_read: ArtifactOutputFileReadDetails | ArtifactOutputFileReadDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDict]) -> ArtifactOutputFileRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDict]) -> ArtifactOutputFileRead:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFileReadDict(TypedDict, total=False, closed=True):
     file_read: ArtifactOutputFileReadDetails | ArtifactOutputFileReadDetailsDict
@@ -2312,7 +2431,8 @@ class ArtifactOutputFilesReadDetailsFilesItemSavedTo(_b.Record):
     source: Final[Literal[True] | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, path: str, saved_to: str, size_bytes: float, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemSavedToDict]) -> ArtifactOutputFilesReadDetailsFilesItemSavedTo: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemSavedToDict]) -> ArtifactOutputFilesReadDetailsFilesItemSavedTo:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFilesReadDetailsFilesItemSavedToDict(TypedDict, total=False, closed=True):
     path: str
@@ -2331,7 +2451,8 @@ class ArtifactOutputFilesReadDetailsFilesItemError(_b.Record):
     path: Final[str]
     error: Final[str]
     def __init__(self, *, path: str, error: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemErrorDict]) -> ArtifactOutputFilesReadDetailsFilesItemError: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemErrorDict]) -> ArtifactOutputFilesReadDetailsFilesItemError:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFilesReadDetailsFilesItemErrorDict(TypedDict, total=False, closed=True):
     path: str
@@ -2351,7 +2472,8 @@ class ArtifactOutputFilesReadDetails(_b.Record):
     type: Final[ArtifactOutputFileListDetailsType | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, url: str, title: str | None = ..., ver: str, saved_dir: str, files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemSavedToDict | ArtifactOutputFilesReadDetailsFilesItemError | ArtifactOutputFilesReadDetailsFilesItemErrorDict], cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsDict]) -> ArtifactOutputFilesReadDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsDict]) -> ArtifactOutputFilesReadDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFilesReadDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -2370,7 +2492,8 @@ class ArtifactOutputFilesRead(_b.Record):
     """The output of Artifact."""
     files_read: Final[ArtifactOutputFilesReadDetails]
     def __init__(self, *, files_read: ArtifactOutputFilesReadDetails | ArtifactOutputFilesReadDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDict]) -> ArtifactOutputFilesRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDict]) -> ArtifactOutputFilesRead:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputFilesReadDict(TypedDict, total=False, closed=True):
     files_read: ArtifactOutputFilesReadDetails | ArtifactOutputFilesReadDetailsDict
@@ -2382,7 +2505,8 @@ class ArtifactOutputArtifactDeleteDetails(_b.Record):
     already_gone: Final[bool | None]
     erasing: Final[bool | None]
     def __init__(self, *, url: str, deleted: Literal[True] = ..., already_gone: bool | None = ..., erasing: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactDeleteDetailsDict]) -> ArtifactOutputArtifactDeleteDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactDeleteDetailsDict]) -> ArtifactOutputArtifactDeleteDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactDeleteDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -2394,7 +2518,8 @@ class ArtifactOutputArtifactDelete(_b.Record):
     """The output of Artifact."""
     artifact_delete: Final[ArtifactOutputArtifactDeleteDetails]
     def __init__(self, *, artifact_delete: ArtifactOutputArtifactDeleteDetails | ArtifactOutputArtifactDeleteDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactDeleteDict]) -> ArtifactOutputArtifactDelete: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactDeleteDict]) -> ArtifactOutputArtifactDelete:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputArtifactDeleteDict(TypedDict, total=False, closed=True):
     artifact_delete: ArtifactOutputArtifactDeleteDetails | ArtifactOutputArtifactDeleteDetailsDict
@@ -2406,7 +2531,8 @@ class ArtifactOutputPinDetails(_b.Record):
     pinned: Final[bool]
     title: Final[str | None]
     def __init__(self, *, action: Literal["pin", "unpin"], url: str, pinned: bool, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPinDetailsDict]) -> ArtifactOutputPinDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPinDetailsDict]) -> ArtifactOutputPinDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPinDetailsDict(TypedDict, total=False, closed=True):
     action: Literal["pin", "unpin"]
@@ -2418,7 +2544,8 @@ class ArtifactOutputPin(_b.Record):
     """The output of Artifact."""
     pin: Final[ArtifactOutputPinDetails]
     def __init__(self, *, pin: ArtifactOutputPinDetails | ArtifactOutputPinDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPinDict]) -> ArtifactOutputPin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPinDict]) -> ArtifactOutputPin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPinDict(TypedDict, total=False, closed=True):
     pin: ArtifactOutputPinDetails | ArtifactOutputPinDetailsDict
@@ -2435,7 +2562,8 @@ class ArtifactOutputSharedDetails(_b.Record):
     org_name: Final[str | None]
     title: Final[str | None]
     def __init__(self, *, url: str, mode: str, access: str, read_mode: str, added: float, editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDetailsDict]) -> ArtifactOutputSharedDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDetailsDict]) -> ArtifactOutputSharedDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputSharedDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -2452,7 +2580,8 @@ class ArtifactOutputShared(_b.Record):
     """The output of Artifact."""
     shared: Final[ArtifactOutputSharedDetails]
     def __init__(self, *, shared: ArtifactOutputSharedDetails | ArtifactOutputSharedDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDict]) -> ArtifactOutputShared: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDict]) -> ArtifactOutputShared:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputSharedDict(TypedDict, total=False, closed=True):
     shared: ArtifactOutputSharedDetails | ArtifactOutputSharedDetailsDict
@@ -2463,7 +2592,8 @@ class ArtifactOutputPageVersionsDetailsRowsItem(_b.Record):
     createdAt: Final[str | None]
     current: Final[Literal[True] | None]
     def __init__(self, *, id: str, createdAt: str | None = ..., current: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDetailsRowsItemDict]) -> ArtifactOutputPageVersionsDetailsRowsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDetailsRowsItemDict]) -> ArtifactOutputPageVersionsDetailsRowsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPageVersionsDetailsRowsItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -2477,7 +2607,8 @@ class ArtifactOutputPageVersionsDetails(_b.Record):
     degraded: Final[Literal[True] | None]
     cut: Final[Literal[True] | None]
     def __init__(self, *, url: str, rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem | ArtifactOutputPageVersionsDetailsRowsItemDict], degraded: Literal[True] | None = ..., cut: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDetailsDict]) -> ArtifactOutputPageVersionsDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDetailsDict]) -> ArtifactOutputPageVersionsDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPageVersionsDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -2489,7 +2620,8 @@ class ArtifactOutputPageVersions(_b.Record):
     """The output of Artifact."""
     page_versions: Final[ArtifactOutputPageVersionsDetails]
     def __init__(self, *, page_versions: ArtifactOutputPageVersionsDetails | ArtifactOutputPageVersionsDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDict]) -> ArtifactOutputPageVersions: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDict]) -> ArtifactOutputPageVersions:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPageVersionsDict(TypedDict, total=False, closed=True):
     page_versions: ArtifactOutputPageVersionsDetails | ArtifactOutputPageVersionsDetailsDict
@@ -2505,7 +2637,8 @@ class ArtifactOutputVerifyDetails(_b.Record):
     waited: Final[bool | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, url: str, ver: str, state: str, entries: Sequence[object], truncated: bool | None = ..., dropped: float | None = ..., waited: bool | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputVerifyDetailsDict]) -> ArtifactOutputVerifyDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputVerifyDetailsDict]) -> ArtifactOutputVerifyDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputVerifyDetailsDict(TypedDict, total=False, closed=True):
     url: str
@@ -2521,7 +2654,8 @@ class ArtifactOutputVerify(_b.Record):
     """The output of Artifact."""
     verify: Final[ArtifactOutputVerifyDetails]
     def __init__(self, *, verify: ArtifactOutputVerifyDetails | ArtifactOutputVerifyDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputVerifyDict]) -> ArtifactOutputVerify: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputVerifyDict]) -> ArtifactOutputVerify:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputVerifyDict(TypedDict, total=False, closed=True):
     verify: ArtifactOutputVerifyDetails | ArtifactOutputVerifyDetailsDict
@@ -2536,7 +2670,8 @@ class ArtifactOutputPreviewDetailsShotsItem(_b.Record):
     base64: Final[str | None]
     error: Final[str | None]
     def __init__(self, *, width: float, theme: str, height: float | None = ..., pageHeight: float | None = ..., path: str | None = ..., base64: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsShotsItemDict]) -> ArtifactOutputPreviewDetailsShotsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsShotsItemDict]) -> ArtifactOutputPreviewDetailsShotsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPreviewDetailsShotsItemDict(TypedDict, total=False, closed=True):
     width: float
@@ -2552,7 +2687,8 @@ class ArtifactOutputPreviewDetailsIssuesItem(_b.Record):
     kind: Final[str]
     text: Final[str]
     def __init__(self, *, kind: str, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsIssuesItemDict]) -> ArtifactOutputPreviewDetailsIssuesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsIssuesItemDict]) -> ArtifactOutputPreviewDetailsIssuesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPreviewDetailsIssuesItemDict(TypedDict, total=False, closed=True):
     kind: str
@@ -2569,7 +2705,8 @@ class ArtifactOutputPreviewDetails(_b.Record):
     issuesDropped: Final[float | None]
     renderError: Final[str | None]
     def __init__(self, *, file: str, bytes: float, widths: Sequence[float], themes: _b.Texts, shots: Sequence[ArtifactOutputPreviewDetailsShotsItem | ArtifactOutputPreviewDetailsShotsItemDict], issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict], issuesDropped: float | None = ..., renderError: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsDict]) -> ArtifactOutputPreviewDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsDict]) -> ArtifactOutputPreviewDetails:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPreviewDetailsDict(TypedDict, total=False, closed=True):
     file: str
@@ -2585,7 +2722,8 @@ class ArtifactOutputPreview(_b.Record):
     """The output of Artifact."""
     preview: Final[ArtifactOutputPreviewDetails]
     def __init__(self, *, preview: ArtifactOutputPreviewDetails | ArtifactOutputPreviewDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDict]) -> ArtifactOutputPreview: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDict]) -> ArtifactOutputPreview:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ArtifactOutputPreviewDict(TypedDict, total=False, closed=True):
     preview: ArtifactOutputPreviewDetails | ArtifactOutputPreviewDetailsDict
@@ -2596,7 +2734,8 @@ class AskUserQuestionOutputQuestionsItemOptionsItem(_b.Record):
     description: Final[str | None]
     preview: Final[str | None]
     def __init__(self, *, label: str, description: str | None = ..., preview: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputQuestionsItemOptionsItemDict]) -> AskUserQuestionOutputQuestionsItemOptionsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputQuestionsItemOptionsItemDict]) -> AskUserQuestionOutputQuestionsItemOptionsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AskUserQuestionOutputQuestionsItemOptionsItemDict(TypedDict, total=False, closed=True):
     label: str
@@ -2618,7 +2757,8 @@ class AskUserQuestionOutputQuestionsItem(_b.Record):
     defaultValue: Final[float | None]
     unit: Final[str | None]
     def __init__(self, *, question: str, header: str, kind: Literal["number", "text", "choice"] | None = ..., description: str | None = ..., options: Sequence[AskUserQuestionOutputQuestionsItemOptionsItem | AskUserQuestionOutputQuestionsItemOptionsItemDict], multiSelect: bool, placeholder: str | None = ..., min: float | None = ..., max: float | None = ..., step: float | None = ..., defaultValue: float | None = ..., unit: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputQuestionsItemDict]) -> AskUserQuestionOutputQuestionsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputQuestionsItemDict]) -> AskUserQuestionOutputQuestionsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AskUserQuestionOutputQuestionsItemDict(TypedDict, total=False, closed=True):
     question: str
@@ -2645,7 +2785,8 @@ class AskUserQuestionOutput(_b.Record):
     afkTimeoutMs: Final[float | None]
     followUp: Final[bool | None]
     def __init__(self, *, questions: Sequence[AskUserQuestionOutputQuestionsItem | AskUserQuestionOutputQuestionsItemDict], answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, response: str | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., afkTimeoutMs: float | None = ..., followUp: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputDict]) -> AskUserQuestionOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputDict]) -> AskUserQuestionOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class AskUserQuestionOutputDict(TypedDict, total=False, closed=True):
     questions: Sequence[AskUserQuestionOutputQuestionsItem | AskUserQuestionOutputQuestionsItemDict]
@@ -2661,7 +2802,8 @@ class BashOutputGitOperationCommit(_b.Record):
     kind: Final[Literal["committed", "amended", "cherry-picked"]]
     branch: Final[str | None]
     def __init__(self, *, sha: str, kind: Literal["committed", "amended", "cherry-picked"], branch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationCommitDict]) -> BashOutputGitOperationCommit: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationCommitDict]) -> BashOutputGitOperationCommit:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashOutputGitOperationCommitDict(TypedDict, total=False, closed=True):
     sha: str
@@ -2672,7 +2814,8 @@ class BashOutputGitOperationPush(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     branch: Final[str]
     def __init__(self, *, branch: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPushDict]) -> BashOutputGitOperationPush: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPushDict]) -> BashOutputGitOperationPush:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashOutputGitOperationPushDict(TypedDict, total=False, closed=True):
     branch: str
@@ -2682,7 +2825,8 @@ class BashOutputGitOperationBranch(_b.Record):
     ref: Final[str]
     action: Final[Literal["merged", "rebased"]]
     def __init__(self, *, ref: str, action: Literal["merged", "rebased"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationBranchDict]) -> BashOutputGitOperationBranch: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationBranchDict]) -> BashOutputGitOperationBranch:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashOutputGitOperationBranchDict(TypedDict, total=False, closed=True):
     ref: str
@@ -2695,7 +2839,8 @@ class BashOutputGitOperationPr(_b.Record):
     action: Final[Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]]
     changed: Final[bool | None]
     def __init__(self, *, number: float, url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"], changed: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPrDict]) -> BashOutputGitOperationPr: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPrDict]) -> BashOutputGitOperationPr:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashOutputGitOperationPrDict(TypedDict, total=False, closed=True):
     number: float
@@ -2710,7 +2855,8 @@ class BashOutputGitOperation(_b.Record):
     branch: Final[BashOutputGitOperationBranch | None]
     pr: Final[BashOutputGitOperationPr | None]
     def __init__(self, *, commit: BashOutputGitOperationCommit | BashOutputGitOperationCommitDict | None = ..., push: BashOutputGitOperationPush | BashOutputGitOperationPushDict | None = ..., branch: BashOutputGitOperationBranch | BashOutputGitOperationBranchDict | None = ..., pr: BashOutputGitOperationPr | BashOutputGitOperationPrDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationDict]) -> BashOutputGitOperation: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationDict]) -> BashOutputGitOperation:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashOutputGitOperationDict(TypedDict, total=False, closed=True):
     commit: BashOutputGitOperationCommit | BashOutputGitOperationCommitDict | None
@@ -2726,7 +2872,8 @@ class FilePatchHunk(_b.Record):
     newLines: Final[int]
     lines: Final[tuple[str, ...]]
     def __init__(self, *, oldStart: float, oldLines: float, newStart: float, newLines: float, lines: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FilePatchHunkDict]) -> FilePatchHunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FilePatchHunkDict]) -> FilePatchHunk:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class FilePatchHunkDict(TypedDict, total=False, closed=True):
     oldStart: float
@@ -2742,7 +2889,8 @@ class BashOutputBashEditDiffFilesItem(_b.Record):
     created: Final[Literal[True] | None]
     deleted: Final[Literal[True] | None]
     def __init__(self, *, filePath: str, hunks: Sequence[FilePatchHunk | FilePatchHunkDict], created: Literal[True] | None = ..., deleted: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffFilesItemDict]) -> BashOutputBashEditDiffFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffFilesItemDict]) -> BashOutputBashEditDiffFilesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashOutputBashEditDiffFilesItemDict(TypedDict, total=False, closed=True):
     filePath: str
@@ -2755,7 +2903,8 @@ class BashOutputBashEditDiffChangedLinesItem(_b.Record):
     added: Final[int]
     removed: Final[int]
     def __init__(self, *, added: float, removed: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffChangedLinesItemDict]) -> BashOutputBashEditDiffChangedLinesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffChangedLinesItemDict]) -> BashOutputBashEditDiffChangedLinesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashOutputBashEditDiffChangedLinesItemDict(TypedDict, total=False, closed=True):
     added: float
@@ -2773,7 +2922,8 @@ class BashOutputBashEditDiff(_b.Record):
     skipped: Final[Literal[True] | None]
     shared: Final[Literal[True] | None]
     def __init__(self, *, files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict], moreFiles: float, changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | BashOutputBashEditDiffChangedLinesItemDict | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffDict]) -> BashOutputBashEditDiff: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffDict]) -> BashOutputBashEditDiff:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashOutputBashEditDiffDict(TypedDict, total=False, closed=True):
     files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict]
@@ -2791,7 +2941,8 @@ class BashOutputSavedMemories(_b.Record):
     added: Final[int]
     updated: Final[float]
     def __init__(self, *, added: float, updated: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputSavedMemoriesDict]) -> BashOutputSavedMemories: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputSavedMemoriesDict]) -> BashOutputSavedMemories:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashOutputSavedMemoriesDict(TypedDict, total=False, closed=True):
     added: float
@@ -2847,7 +2998,8 @@ class BashOutput(_b.Record):
     savedMemories: Final[BashOutputSavedMemories | None]
     hiddenRunFailure: Final[Literal["other", "tests"] | None]
     def __init__(self, *, stdout: str, stderr: str, rawOutputPath: str | None = ..., interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ..., backgroundedByUser: bool | None = ..., backgroundedByTurnAbort: bool | None = ..., backgroundedByPlugin: Literal[True] | None = ..., backgroundedToDeliverMessage: bool | None = ..., backgroundedForAgentReport: Literal[True] | None = ..., backgroundedAfterJob: Literal[True] | None = ..., timedOutAfterMs: float | None = ..., backgroundTimeoutCutToMs: float | None = ..., backgroundLimitMs: float | None = ..., subagentCapApplied: Literal[True] | None = ..., offersWaitCommand: Literal[True] | None = ..., mainAgentCapApplied: Literal[True] | None = ..., backgroundCwdHint: str | None = ..., backgroundEndsWithFinalResponse: Literal[True] | None = ..., backgroundWakesOwner: Literal[True] | None = ..., dangerouslyDisableSandbox: bool | None = ..., returnCodeInterpretation: str | None = ..., exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None = ..., noOutputExpected: bool | None = ..., structuredContent: Sequence[object] | None = ..., persistedOutputPath: str | None = ..., persistedOutputSize: float | None = ..., unsavedOutputNote: str | None = ..., stdoutHoldsOutputEnd: bool | None = ..., memoryLimitNote: str | None = ..., triggeredNote: str | None = ..., staleReadFileStateHint: str | None = ..., ghRateLimitHint: str | None = ..., gitOperation: BashOutputGitOperation | BashOutputGitOperationDict | None = ..., bashEditDiff: BashOutputBashEditDiff | BashOutputBashEditDiffDict | None = ..., viewedImagePaths: _b.Texts | None = ..., savedMemories: BashOutputSavedMemories | BashOutputSavedMemoriesDict | None = ..., hiddenRunFailure: Literal["other", "tests"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputDict]) -> BashOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputDict]) -> BashOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class BashOutputDict(TypedDict, total=False, closed=True):
     stdout: str
@@ -2896,7 +3048,8 @@ class CodeHostOutput(_b.Record):
     isDone: Final[bool]
     words: Final[str]
     def __init__(self, *, isDone: bool, words: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CodeHostOutputDict]) -> CodeHostOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CodeHostOutputDict]) -> CodeHostOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CodeHostOutputDict(TypedDict, total=False, closed=True):
     isDone: bool
@@ -2908,7 +3061,8 @@ class CronCreateOutputOtherOneShotsItem(_b.Record):
     humanSchedule: Final[str]
     prompt: Final[str]
     def __init__(self, *, id: str, humanSchedule: str, prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronCreateOutputOtherOneShotsItemDict]) -> CronCreateOutputOtherOneShotsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronCreateOutputOtherOneShotsItemDict]) -> CronCreateOutputOtherOneShotsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CronCreateOutputOtherOneShotsItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -2925,7 +3079,8 @@ class CronCreateOutput(_b.Record):
     maxAgeMs: Final[float | None]
     otherOneShots: Final[tuple[CronCreateOutputOtherOneShotsItem, ...] | None]
     def __init__(self, *, id: str, humanSchedule: str, recurring: bool, durable: bool | None = ..., nextFireAt: float | None = ..., maxAgeMs: float | None = ..., otherOneShots: Sequence[CronCreateOutputOtherOneShotsItem | CronCreateOutputOtherOneShotsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronCreateOutputDict]) -> CronCreateOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronCreateOutputDict]) -> CronCreateOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CronCreateOutputDict(TypedDict, total=False, closed=True):
     id: str
@@ -2941,7 +3096,8 @@ class CronDeleteOutput(_b.Record):
     id: Final[str]
     endedLoopWakeup: Final[Literal[True] | None]
     def __init__(self, *, id: str, endedLoopWakeup: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronDeleteOutputDict]) -> CronDeleteOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronDeleteOutputDict]) -> CronDeleteOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CronDeleteOutputDict(TypedDict, total=False, closed=True):
     id: str
@@ -2957,7 +3113,8 @@ class CronListOutputJobsItem(_b.Record):
     durable: Final[bool | None]
     nextFireAt: Final[float | None]
     def __init__(self, *, id: str, cron: str, humanSchedule: str, prompt: str, recurring: bool | None = ..., durable: bool | None = ..., nextFireAt: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronListOutputJobsItemDict]) -> CronListOutputJobsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronListOutputJobsItemDict]) -> CronListOutputJobsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CronListOutputJobsItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -2972,7 +3129,8 @@ class CronListOutput(_b.Record):
     """The output of CronList."""
     jobs: Final[tuple[CronListOutputJobsItem, ...]]
     def __init__(self, *, jobs: Sequence[CronListOutputJobsItem | CronListOutputJobsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronListOutputDict]) -> CronListOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronListOutputDict]) -> CronListOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class CronListOutputDict(TypedDict, total=False, closed=True):
     jobs: Sequence[CronListOutputJobsItem | CronListOutputJobsItemDict]
@@ -2985,7 +3143,8 @@ class DesignSyncOutputListProjectsItem(_b.Record):
     isOwned: Final[bool | None]
     updatedAt: Final[str | None]
     def __init__(self, *, projectId: str, name: str, ownerDisplayName: str | None = ..., isOwned: bool | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListProjectsItemDict]) -> DesignSyncOutputListProjectsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListProjectsItemDict]) -> DesignSyncOutputListProjectsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputListProjectsItemDict(TypedDict, total=False, closed=True):
     projectId: str
@@ -3000,7 +3159,8 @@ class DesignSyncOutputListProjects(_b.Record):
     notice: Final[str | None]
     projects: Final[tuple[DesignSyncOutputListProjectsItem, ...]]
     def __init__(self, *, method: Literal["list_projects"] = ..., notice: str | None = ..., projects: Sequence[DesignSyncOutputListProjectsItem | DesignSyncOutputListProjectsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListProjectsDict]) -> DesignSyncOutputListProjects: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListProjectsDict]) -> DesignSyncOutputListProjects:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputListProjectsDict(TypedDict, total=False, closed=True):
     method: Literal["list_projects"]
@@ -3021,7 +3181,8 @@ class DesignSyncOutputGetProject(_b.Record):
     movedTo: Final[str | None]
     movedToHeldBy: Final[Literal["owner", "you", "someone_else"] | None]
     def __init__(self, *, method: Literal["get_project"] = ..., notice: str | None = ..., projectId: str, name: str, type: str | None = ..., ownerDisplayName: str | None = ..., isOwned: bool | None = ..., canEdit: bool | None = ..., moveState: Literal["moving", "moved"] | None = ..., movedTo: str | None = ..., movedToHeldBy: Literal["owner", "you", "someone_else"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputGetProjectDict]) -> DesignSyncOutputGetProject: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputGetProjectDict]) -> DesignSyncOutputGetProject:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputGetProjectDict(TypedDict, total=False, closed=True):
     method: Literal["get_project"]
@@ -3042,7 +3203,8 @@ class DesignSyncOutputListFiles(_b.Record):
     notice: Final[str | None]
     paths: Final[tuple[str, ...]]
     def __init__(self, *, method: Literal["list_files"] = ..., notice: str | None = ..., paths: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListFilesDict]) -> DesignSyncOutputListFiles: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListFilesDict]) -> DesignSyncOutputListFiles:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputListFilesDict(TypedDict, total=False, closed=True):
     method: Literal["list_files"]
@@ -3059,7 +3221,8 @@ class DesignSyncOutputGetFile(_b.Record):
     isBase64: Final[bool]
     truncated: Final[bool]
     def __init__(self, *, method: Literal["get_file"] = ..., notice: str | None = ..., path: str, content: str, contentType: str, isBase64: bool, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputGetFileDict]) -> DesignSyncOutputGetFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputGetFileDict]) -> DesignSyncOutputGetFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputGetFileDict(TypedDict, total=False, closed=True):
     method: Literal["get_file"]
@@ -3078,7 +3241,8 @@ class DesignSyncOutputFinalizePlan(_b.Record):
     writes: Final[tuple[str, ...]]
     deletes: Final[tuple[str, ...]]
     def __init__(self, *, method: Literal["finalize_plan"] = ..., notice: str | None = ..., planId: str, writes: _b.Texts, deletes: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputFinalizePlanDict]) -> DesignSyncOutputFinalizePlan: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputFinalizePlanDict]) -> DesignSyncOutputFinalizePlan:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputFinalizePlanDict(TypedDict, total=False, closed=True):
     method: Literal["finalize_plan"]
@@ -3093,7 +3257,8 @@ class DesignSyncOutputWriteFiles(_b.Record):
     notice: Final[str | None]
     written: Final[float]
     def __init__(self, *, method: Literal["write_files"] = ..., notice: str | None = ..., written: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputWriteFilesDict]) -> DesignSyncOutputWriteFiles: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputWriteFilesDict]) -> DesignSyncOutputWriteFiles:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputWriteFilesDict(TypedDict, total=False, closed=True):
     method: Literal["write_files"]
@@ -3106,7 +3271,8 @@ class DesignSyncOutputDeleteFiles(_b.Record):
     notice: Final[str | None]
     deleted: Final[float]
     def __init__(self, *, method: Literal["delete_files"] = ..., notice: str | None = ..., deleted: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputDeleteFilesDict]) -> DesignSyncOutputDeleteFiles: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputDeleteFilesDict]) -> DesignSyncOutputDeleteFiles:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputDeleteFilesDict(TypedDict, total=False, closed=True):
     method: Literal["delete_files"]
@@ -3119,7 +3285,8 @@ class DesignSyncOutputRegisterAssets(_b.Record):
     notice: Final[str | None]
     registered: Final[float]
     def __init__(self, *, method: Literal["register_assets"] = ..., notice: str | None = ..., registered: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputRegisterAssetsDict]) -> DesignSyncOutputRegisterAssets: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputRegisterAssetsDict]) -> DesignSyncOutputRegisterAssets:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputRegisterAssetsDict(TypedDict, total=False, closed=True):
     method: Literal["register_assets"]
@@ -3132,7 +3299,8 @@ class DesignSyncOutputUnregisterAssets(_b.Record):
     notice: Final[str | None]
     unregistered: Final[float]
     def __init__(self, *, method: Literal["unregister_assets"] = ..., notice: str | None = ..., unregistered: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputUnregisterAssetsDict]) -> DesignSyncOutputUnregisterAssets: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputUnregisterAssetsDict]) -> DesignSyncOutputUnregisterAssets:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputUnregisterAssetsDict(TypedDict, total=False, closed=True):
     method: Literal["unregister_assets"]
@@ -3146,7 +3314,8 @@ class DesignSyncOutputCreateProject(_b.Record):
     projectId: Final[str]
     name: Final[str]
     def __init__(self, *, method: Literal["create_project"] = ..., notice: str | None = ..., projectId: str, name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputCreateProjectDict]) -> DesignSyncOutputCreateProject: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputCreateProjectDict]) -> DesignSyncOutputCreateProject:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputCreateProjectDict(TypedDict, total=False, closed=True):
     method: Literal["create_project"]
@@ -3159,7 +3328,8 @@ class DesignSyncOutputReportValidate(_b.Record):
     method: Final[Literal["report_validate"]]
     notice: Final[str | None]
     def __init__(self, *, method: Literal["report_validate"] = ..., notice: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputReportValidateDict]) -> DesignSyncOutputReportValidate: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputReportValidateDict]) -> DesignSyncOutputReportValidate:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class DesignSyncOutputReportValidateDict(TypedDict, total=False, closed=True):
     method: Literal["report_validate"]
@@ -3175,7 +3345,8 @@ class FileGitDiff(_b.Record):
     patch: Final[str]
     repository: Final[str | None | None]
     def __init__(self, *, filename: str, status: Literal["modified", "added"], additions: float, deletions: float, changes: float, patch: str, repository: str | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FileGitDiffDict]) -> FileGitDiff: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FileGitDiffDict]) -> FileGitDiff:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class FileGitDiffDict(TypedDict, total=False, closed=True):
     filename: str
@@ -3207,7 +3378,8 @@ class EditOutput(_b.Record):
     staged: Final[bool | None]
     stagedWording: Final[Literal["review", "card", "cloud", "linked", "policy"] | None]
     def __init__(self, *, filePath: str, oldString: str, newString: str, originalFile: str | None, structuredPatch: Sequence[FilePatchHunk | FilePatchHunkDict], userModified: bool, replaceAll: bool, gitDiff: FileGitDiff | FileGitDiffDict | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EditOutputDict]) -> EditOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EditOutputDict]) -> EditOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EditOutputDict(TypedDict, total=False, closed=True):
     filePath: str
@@ -3225,7 +3397,8 @@ class EnableMcpClaudeInChromeOutput(_b.Record):
     """The output of enable__mcp__claude-in-chrome."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpClaudeInChromeOutputDict]) -> EnableMcpClaudeInChromeOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpClaudeInChromeOutputDict]) -> EnableMcpClaudeInChromeOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EnableMcpClaudeInChromeOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -3234,7 +3407,8 @@ class EnableMcpRemoteDevicesClaudeBrowserOutput(_b.Record):
     """The output of enable__mcp__remote-devices__Claude_Browser."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpRemoteDevicesClaudeBrowserOutputDict]) -> EnableMcpRemoteDevicesClaudeBrowserOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpRemoteDevicesClaudeBrowserOutputDict]) -> EnableMcpRemoteDevicesClaudeBrowserOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EnableMcpRemoteDevicesClaudeBrowserOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -3243,7 +3417,8 @@ class EnableMcpRemoteDevicesComputerOutput(_b.Record):
     """The output of enable__mcp__remote-devices__computer."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpRemoteDevicesComputerOutputDict]) -> EnableMcpRemoteDevicesComputerOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpRemoteDevicesComputerOutputDict]) -> EnableMcpRemoteDevicesComputerOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EnableMcpRemoteDevicesComputerOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -3253,7 +3428,8 @@ class EndConversationOutput(_b.Record):
     ended: Final[bool]
     message: Final[str]
     def __init__(self, *, ended: bool, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EndConversationOutputDict]) -> EndConversationOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EndConversationOutputDict]) -> EndConversationOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EndConversationOutputDict(TypedDict, total=False, closed=True):
     ended: bool
@@ -3263,7 +3439,8 @@ class EnterPlanModeOutput(_b.Record):
     """The output of EnterPlanMode."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnterPlanModeOutputDict]) -> EnterPlanModeOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnterPlanModeOutputDict]) -> EnterPlanModeOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EnterPlanModeOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -3275,7 +3452,8 @@ class EnterWorktreeOutput(_b.Record):
     message: Final[str]
     sandboxNote: Final[str | None]
     def __init__(self, *, worktreePath: str, worktreeBranch: str | None = ..., message: str, sandboxNote: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnterWorktreeOutputDict]) -> EnterWorktreeOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnterWorktreeOutputDict]) -> EnterWorktreeOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class EnterWorktreeOutputDict(TypedDict, total=False, closed=True):
     worktreePath: str
@@ -3297,7 +3475,8 @@ class ExitPlanModeOutput(_b.Record):
     awaitingLeaderApproval: Final[bool | None]
     requestId: Final[str | None]
     def __init__(self, *, plan: str | None, isAgent: bool, reportsToCaller: bool | None = ..., filePath: str | None = ..., hasTaskTool: bool | None = ..., planWasEdited: bool | None = ..., awaitingLeaderApproval: bool | None = ..., requestId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitPlanModeOutputDict]) -> ExitPlanModeOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitPlanModeOutputDict]) -> ExitPlanModeOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ExitPlanModeOutputDict(TypedDict, total=False, closed=True):
     plan: str | None
@@ -3326,7 +3505,8 @@ class ExitWorktreeOutput(_b.Record):
     releaseNote: Final[str | None]
     sandboxNote: Final[str | None]
     def __init__(self, *, action: Literal["remove", "keep"], originalCwd: str, worktreePath: str, worktreeBranch: str | None = ..., tmuxSessionName: str | None = ..., discardedFiles: float | None = ..., discardedCommits: float | None = ..., restoredCwd: str | None = ..., originalCwdMissing: bool | None = ..., removed: bool | None = ..., removalNote: str | None = ..., message: str, releaseNote: str | None = ..., sandboxNote: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitWorktreeOutputDict]) -> ExitWorktreeOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitWorktreeOutputDict]) -> ExitWorktreeOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ExitWorktreeOutputDict(TypedDict, total=False, closed=True):
     action: Literal["remove", "keep"]
@@ -3359,7 +3539,8 @@ class FetchInboxMessageOutput(_b.Record):
     attachments_prefix: Final[str | None]
     reason: Final[str | None]
     def __init__(self, *, ok: bool, file_id: str | None = ..., message_id: str | None = ..., enveloped_text: str | None = ..., body: str | None = ..., sender_display: str | None = ..., sender_kind: str | None = ..., source: str | None = ..., slack_permalink: str | None = ..., received_at: str | None = ..., attachments_prefix: str | None = ..., reason: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FetchInboxMessageOutputDict]) -> FetchInboxMessageOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FetchInboxMessageOutputDict]) -> FetchInboxMessageOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class FetchInboxMessageOutputDict(TypedDict, total=False, closed=True):
     ok: bool
@@ -3381,7 +3562,8 @@ class GetGoalOutput(_b.Record):
     lastReason: Final[str | None]
     paused: Final[bool | None]
     def __init__(self, *, condition: str | None, lastReason: str | None = ..., paused: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetGoalOutputDict]) -> GetGoalOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetGoalOutputDict]) -> GetGoalOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GetGoalOutputDict(TypedDict, total=False, closed=True):
     condition: str | None
@@ -3396,7 +3578,8 @@ class GetTaskOutputWorking(_b.Record):
     lastUpdatedAt: Final[str]
     status: Final[Literal["working"]]
     def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["working"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputWorkingDict]) -> GetTaskOutputWorking: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputWorkingDict]) -> GetTaskOutputWorking:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GetTaskOutputWorkingDict(TypedDict, total=False, closed=True):
     taskId: str
@@ -3410,7 +3593,8 @@ class ToolTextBlock(_b.Record):
     type: Final[Literal["text"]]
     text: Final[str]
     def __init__(self, *, type: Literal["text"] = ..., text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolTextBlockDict]) -> ToolTextBlock: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolTextBlockDict]) -> ToolTextBlock:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolTextBlockDict(TypedDict, total=False, closed=True):
     type: Literal["text"]
@@ -3422,7 +3606,8 @@ class ToolImageBlockSource(_b.Record):
     media_type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     data: Final[str]
     def __init__(self, *, type: Literal["base64"] = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolImageBlockSourceDict]) -> ToolImageBlockSource: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolImageBlockSourceDict]) -> ToolImageBlockSource:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolImageBlockSourceDict(TypedDict, total=False, closed=True):
     type: Literal["base64"]
@@ -3434,7 +3619,8 @@ class ToolImageBlock(_b.Record):
     type: Final[Literal["image"]]
     source: Final[ToolImageBlockSource]
     def __init__(self, *, type: Literal["image"] = ..., source: ToolImageBlockSource | ToolImageBlockSourceDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolImageBlockDict]) -> ToolImageBlock: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolImageBlockDict]) -> ToolImageBlock:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolImageBlockDict(TypedDict, total=False, closed=True):
     type: Literal["image"]
@@ -3445,7 +3631,8 @@ class GetTaskOutputCompletedResult(_b.Record):
     content: Final[tuple[ToolTextBlock | ToolImageBlock, ...]]
     isError: Final[bool]
     def __init__(self, *, content: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict], isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCompletedResultDict]) -> GetTaskOutputCompletedResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCompletedResultDict]) -> GetTaskOutputCompletedResult:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GetTaskOutputCompletedResultDict(TypedDict, total=False, closed=True):
     content: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict]
@@ -3460,7 +3647,8 @@ class GetTaskOutputCompleted(_b.Record):
     status: Final[Literal["completed"]]
     result: Final[GetTaskOutputCompletedResult]
     def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["completed"] = ..., result: GetTaskOutputCompletedResult | GetTaskOutputCompletedResultDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCompletedDict]) -> GetTaskOutputCompleted: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCompletedDict]) -> GetTaskOutputCompleted:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GetTaskOutputCompletedDict(TypedDict, total=False, closed=True):
     taskId: str
@@ -3475,7 +3663,8 @@ class GetTaskOutputFailedError(_b.Record):
     code: Final[int]
     message: Final[str]
     def __init__(self, *, code: float, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputFailedErrorDict]) -> GetTaskOutputFailedError: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputFailedErrorDict]) -> GetTaskOutputFailedError:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GetTaskOutputFailedErrorDict(TypedDict, total=False, closed=True):
     code: float
@@ -3490,7 +3679,8 @@ class GetTaskOutputFailed(_b.Record):
     status: Final[Literal["failed"]]
     error: Final[GetTaskOutputFailedError]
     def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["failed"] = ..., error: GetTaskOutputFailedError | GetTaskOutputFailedErrorDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputFailedDict]) -> GetTaskOutputFailed: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputFailedDict]) -> GetTaskOutputFailed:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GetTaskOutputFailedDict(TypedDict, total=False, closed=True):
     taskId: str
@@ -3508,7 +3698,8 @@ class GetTaskOutputCancelled(_b.Record):
     lastUpdatedAt: Final[str]
     status: Final[Literal["cancelled"]]
     def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["cancelled"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCancelledDict]) -> GetTaskOutputCancelled: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCancelledDict]) -> GetTaskOutputCancelled:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GetTaskOutputCancelledDict(TypedDict, total=False, closed=True):
     taskId: str
@@ -3524,7 +3715,8 @@ class GitStatusCheckOutputStatusCounts(_b.Record):
     untracked: Final[float | None]
     untracked_normal: Final[float | None]
     def __init__(self, *, staged: float, modified: float, untracked: float | None, untracked_normal: float | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputStatusCountsDict]) -> GitStatusCheckOutputStatusCounts: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputStatusCountsDict]) -> GitStatusCheckOutputStatusCounts:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GitStatusCheckOutputStatusCountsDict(TypedDict, total=False, closed=True):
     staged: float
@@ -3539,7 +3731,8 @@ class GitStatusCheckOutputStatus(_b.Record):
     porcelain: Final[str | None]
     truncated: Final[bool]
     def __init__(self, *, clean: bool, counts: GitStatusCheckOutputStatusCounts | GitStatusCheckOutputStatusCountsDict | None, porcelain: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputStatusDict]) -> GitStatusCheckOutputStatus: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputStatusDict]) -> GitStatusCheckOutputStatus:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GitStatusCheckOutputStatusDict(TypedDict, total=False, closed=True):
     clean: bool
@@ -3553,7 +3746,8 @@ class GitStatusCheckOutputVisibilityOrigin(_b.Record):
     remote: Final[str]
     visibility: Final[Literal["unknown", "public", "private"]]
     def __init__(self, *, host: str, remote: str, visibility: Literal["unknown", "public", "private"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityOriginDict]) -> GitStatusCheckOutputVisibilityOrigin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityOriginDict]) -> GitStatusCheckOutputVisibilityOrigin:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GitStatusCheckOutputVisibilityOriginDict(TypedDict, total=False, closed=True):
     host: str
@@ -3567,7 +3761,8 @@ class GitStatusCheckOutputVisibilityRemotesItem(_b.Record):
     remote: Final[str]
     visibility: Final[Literal["unknown", "public", "private"]]
     def __init__(self, *, name: str, host: str, remote: str, visibility: Literal["unknown", "public", "private"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityRemotesItemDict]) -> GitStatusCheckOutputVisibilityRemotesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityRemotesItemDict]) -> GitStatusCheckOutputVisibilityRemotesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GitStatusCheckOutputVisibilityRemotesItemDict(TypedDict, total=False, closed=True):
     name: str
@@ -3581,7 +3776,8 @@ class GitStatusCheckOutputVisibilityCacheItem(_b.Record):
     remote: Final[str]
     visibility: Final[Literal["unknown", "public", "private"]]
     def __init__(self, *, host: str, remote: str, visibility: Literal["unknown", "public", "private"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityCacheItemDict]) -> GitStatusCheckOutputVisibilityCacheItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityCacheItemDict]) -> GitStatusCheckOutputVisibilityCacheItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GitStatusCheckOutputVisibilityCacheItemDict(TypedDict, total=False, closed=True):
     host: str
@@ -3595,7 +3791,8 @@ class GitStatusCheckOutputVisibility(_b.Record):
     remotes: Final[tuple[GitStatusCheckOutputVisibilityRemotesItem, ...]]
     visibility_cache: Final[tuple[GitStatusCheckOutputVisibilityCacheItem, ...]]
     def __init__(self, *, origin: GitStatusCheckOutputVisibilityOrigin | GitStatusCheckOutputVisibilityOriginDict | None, push_remote: str | None, remotes: Sequence[GitStatusCheckOutputVisibilityRemotesItem | GitStatusCheckOutputVisibilityRemotesItemDict], visibility_cache: Sequence[GitStatusCheckOutputVisibilityCacheItem | GitStatusCheckOutputVisibilityCacheItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityDict]) -> GitStatusCheckOutputVisibility: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityDict]) -> GitStatusCheckOutputVisibility:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GitStatusCheckOutputVisibilityDict(TypedDict, total=False, closed=True):
     origin: GitStatusCheckOutputVisibilityOrigin | GitStatusCheckOutputVisibilityOriginDict | None
@@ -3614,7 +3811,8 @@ class GitStatusCheckOutput(_b.Record):
     error: Final[Literal["timeout", "pending", "not_a_repo", "error"] | None]
     truncated: Final[bool | None]
     def __init__(self, *, cwd: str | None, root: str | None, branch: str | None, default_branch: str | None, status: GitStatusCheckOutputStatus | GitStatusCheckOutputStatusDict | None, visibility: GitStatusCheckOutputVisibility | GitStatusCheckOutputVisibilityDict | None, error: Literal["timeout", "pending", "not_a_repo", "error"] | None = ..., truncated: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputDict]) -> GitStatusCheckOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputDict]) -> GitStatusCheckOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GitStatusCheckOutputDict(TypedDict, total=False, closed=True):
     cwd: str | None
@@ -3634,7 +3832,8 @@ class ListAgentsOutputSectionsItemRowsItem(_b.Record):
     type: Final[str | None]
     status: Final[str | None]
     def __init__(self, *, name: str | None = ..., ref: str | None = ..., id: str | None = ..., type: str | None = ..., status: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputSectionsItemRowsItemDict]) -> ListAgentsOutputSectionsItemRowsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputSectionsItemRowsItemDict]) -> ListAgentsOutputSectionsItemRowsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListAgentsOutputSectionsItemRowsItemDict(TypedDict, total=False, closed=True):
     name: str | None
@@ -3650,7 +3849,8 @@ class ListAgentsOutputSectionsItem(_b.Record):
     total: Final[int]
     rows: Final[tuple[ListAgentsOutputSectionsItemRowsItem, ...]]
     def __init__(self, *, kind: str, source: str | None = ..., total: float, rows: Sequence[ListAgentsOutputSectionsItemRowsItem | ListAgentsOutputSectionsItemRowsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputSectionsItemDict]) -> ListAgentsOutputSectionsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputSectionsItemDict]) -> ListAgentsOutputSectionsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListAgentsOutputSectionsItemDict(TypedDict, total=False, closed=True):
     kind: str
@@ -3665,7 +3865,8 @@ class ListAgentsOutput(_b.Record):
     notes: Final[tuple[ArtifactOutputPreviewDetailsIssuesItem, ...] | None]
     nobodyListed: Final[str | None]
     def __init__(self, *, listing: str, sections: Sequence[ListAgentsOutputSectionsItem | ListAgentsOutputSectionsItemDict] | None = ..., notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict] | None = ..., nobodyListed: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputDict]) -> ListAgentsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputDict]) -> ListAgentsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListAgentsOutputDict(TypedDict, total=False, closed=True):
     listing: str
@@ -3677,7 +3878,8 @@ class ConnectorListing(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     name: Final[str | None]
     def __init__(self, *, name: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConnectorListingDict]) -> ConnectorListing: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConnectorListingDict]) -> ConnectorListing:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ConnectorListingDict(TypedDict, total=False, closed=True):
     name: str | None
@@ -3688,7 +3890,8 @@ class ListConnectorsOutput(_b.Record):
     opt_in_required: Final[Literal[True] | None]
     message: Final[str | None]
     def __init__(self, *, connectors: Sequence[ConnectorListing | ConnectorListingDict], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListConnectorsOutputDict]) -> ListConnectorsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListConnectorsOutputDict]) -> ListConnectorsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListConnectorsOutputDict(TypedDict, total=False, closed=True):
     connectors: Sequence[ConnectorListing | ConnectorListingDict]
@@ -3703,7 +3906,8 @@ class ListMcpResourcesToolOutputItem(_b.Record):
     description: Final[str | None]
     server: Final[str]
     def __init__(self, *, uri: str, name: str, mimeType: str | None = ..., description: str | None = ..., server: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListMcpResourcesToolOutputItemDict]) -> ListMcpResourcesToolOutputItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListMcpResourcesToolOutputItemDict]) -> ListMcpResourcesToolOutputItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListMcpResourcesToolOutputItemDict(TypedDict, total=False, closed=True):
     uri: str
@@ -3722,7 +3926,8 @@ class PluginOrSkillListing(_b.Record):
     presents_as: Final[str | None | None]
     installation_preference: Final[str | None | None]
     def __init__(self, *, id: str, name: str, display_name: str | None | None = ..., description: str | None | None = ..., enabled: bool | None | None = ..., presents_as: str | None | None = ..., installation_preference: str | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginOrSkillListingDict]) -> PluginOrSkillListing: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginOrSkillListingDict]) -> PluginOrSkillListing:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PluginOrSkillListingDict(TypedDict, total=False, closed=True):
     id: str
@@ -3738,7 +3943,8 @@ class ListPluginsOutput(_b.Record):
     results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
     def __init__(self, *, results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListPluginsOutputDict]) -> ListPluginsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListPluginsOutputDict]) -> ListPluginsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListPluginsOutputDict(TypedDict, total=False, closed=True):
     results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
@@ -3749,7 +3955,8 @@ class ListSkillsOutput(_b.Record):
     results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
     def __init__(self, *, results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListSkillsOutputDict]) -> ListSkillsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListSkillsOutputDict]) -> ListSkillsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ListSkillsOutputDict(TypedDict, total=False, closed=True):
     results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
@@ -3764,7 +3971,8 @@ class LSPOutput(_b.Record):
     resultCount: Final[int | None]
     fileCount: Final[int | None]
     def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], result: str, filePath: str, resultCount: float | None = ..., fileCount: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPOutputDict]) -> LSPOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPOutputDict]) -> LSPOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class LSPOutputDict(TypedDict, total=False, closed=True):
     operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]
@@ -3781,7 +3989,8 @@ class McpEventsOutputEventsItem(_b.Record):
     inputSchema: Final[_sk.NoDeclaredFields | None]
     payloadSchema: Final[_sk.NoDeclaredFields | None]
     def __init__(self, *, server: str, name: str, description: str | None = ..., inputSchema: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., payloadSchema: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputEventsItemDict]) -> McpEventsOutputEventsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputEventsItemDict]) -> McpEventsOutputEventsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpEventsOutputEventsItemDict(TypedDict, total=False, closed=True):
     server: str
@@ -3797,7 +4006,8 @@ class McpEventsOutputSubscription(_b.Record):
     resumed: Final[bool]
     delivery: Final[Literal["push", "poll"] | None]
     def __init__(self, *, taskId: str, timeoutMs: float | None = ..., resumed: bool, delivery: Literal["push", "poll"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputSubscriptionDict]) -> McpEventsOutputSubscription: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputSubscriptionDict]) -> McpEventsOutputSubscription:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpEventsOutputSubscriptionDict(TypedDict, total=False, closed=True):
     taskId: str
@@ -3812,7 +4022,8 @@ class McpEventsOutput(_b.Record):
     notAsked: Final[tuple[str, ...] | None]
     subscription: Final[McpEventsOutputSubscription | None]
     def __init__(self, *, events: Sequence[McpEventsOutputEventsItem | McpEventsOutputEventsItemDict] | None = ..., unanswered: _b.Texts | None = ..., notAsked: _b.Texts | None = ..., subscription: McpEventsOutputSubscription | McpEventsOutputSubscriptionDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputDict]) -> McpEventsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputDict]) -> McpEventsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpEventsOutputDict(TypedDict, total=False, closed=True):
     events: Sequence[McpEventsOutputEventsItem | McpEventsOutputEventsItemDict] | None
@@ -3825,7 +4036,8 @@ class McpTaskCheckOutput(_b.Record):
     message: Final[str]
     isError: Final[bool]
     def __init__(self, *, message: str, isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskCheckOutputDict]) -> McpTaskCheckOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskCheckOutputDict]) -> McpTaskCheckOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpTaskCheckOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -3836,7 +4048,8 @@ class McpTaskResumePollingOutput(_b.Record):
     message: Final[str]
     isError: Final[bool]
     def __init__(self, *, message: str, isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskResumePollingOutputDict]) -> McpTaskResumePollingOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskResumePollingOutputDict]) -> McpTaskResumePollingOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpTaskResumePollingOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -3847,7 +4060,8 @@ class McpTaskShowQuestionOutput(_b.Record):
     message: Final[str]
     isError: Final[bool]
     def __init__(self, *, message: str, isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskShowQuestionOutputDict]) -> McpTaskShowQuestionOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskShowQuestionOutputDict]) -> McpTaskShowQuestionOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class McpTaskShowQuestionOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -3859,7 +4073,8 @@ class MemoryListOutputEntriesItem(_b.Record):
     bytes: Final[int | None]
     updatedAt: Final[str | None]
     def __init__(self, *, path: str, bytes: float | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputEntriesItemDict]) -> MemoryListOutputEntriesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputEntriesItemDict]) -> MemoryListOutputEntriesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MemoryListOutputEntriesItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -3873,7 +4088,8 @@ class MemoryListOutputStoresItem(_b.Record):
     writable: Final[bool]
     index: Final[str]
     def __init__(self, *, id: str, description: str, writable: bool, index: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputStoresItemDict]) -> MemoryListOutputStoresItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputStoresItemDict]) -> MemoryListOutputStoresItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MemoryListOutputStoresItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -3891,7 +4107,8 @@ class MemoryListOutput(_b.Record):
     reason: Final[str | None]
     message: Final[str | None]
     def __init__(self, *, outcome: Literal["failed", "ok", "refused"], store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem | MemoryListOutputEntriesItemDict] | None = ..., remaining: float | None = ..., stores: Sequence[MemoryListOutputStoresItem | MemoryListOutputStoresItemDict] | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputDict]) -> MemoryListOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputDict]) -> MemoryListOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MemoryListOutputDict(TypedDict, total=False, closed=True):
     outcome: Literal["failed", "ok", "refused"]
@@ -3913,7 +4130,8 @@ class MemoryReadOutput(_b.Record):
     reason: Final[str | None]
     message: Final[str | None]
     def __init__(self, *, outcome: Literal["failed", "ok", "refused", "not_found"], path: str, store_kind: Literal["personal", "project"] | None = ..., content: str | None = ..., updatedAt: str | None = ..., version: str | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryReadOutputDict]) -> MemoryReadOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryReadOutputDict]) -> MemoryReadOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MemoryReadOutputDict(TypedDict, total=False, closed=True):
     outcome: Literal["failed", "ok", "refused", "not_found"]
@@ -3939,7 +4157,8 @@ class MemoryWriteOutput(_b.Record):
     reason: Final[str | None]
     message: Final[str | None]
     def __init__(self, *, outcome: Literal["failed", "ok", "refused", "conflict", "missing"], path: str, store_kind: Literal["personal", "project"] | None = ..., version: str | None = ..., bytes: float | None = ..., content: str | None = ..., op: Literal["created", "updated"] | None = ..., currentVersion: str | None = ..., currentContent: str | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryWriteOutputDict]) -> MemoryWriteOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryWriteOutputDict]) -> MemoryWriteOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MemoryWriteOutputDict(TypedDict, total=False, closed=True):
     outcome: Literal["failed", "ok", "refused", "conflict", "missing"]
@@ -3964,7 +4183,8 @@ class MonitorOutput(_b.Record):
     keptInSandboxByCheck: Final[bool | None]
     endsWithFinalResponse: Final[Literal[True] | None]
     def __init__(self, *, taskId: str, timeoutMs: float, persistent: bool | None = ..., keptInSandboxByCheck: bool | None = ..., endsWithFinalResponse: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MonitorOutputDict]) -> MonitorOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MonitorOutputDict]) -> MonitorOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class MonitorOutputDict(TypedDict, total=False, closed=True):
     taskId: str
@@ -3994,7 +4214,8 @@ class NotebookEditOutput(_b.Record):
     updated_file: Final[str]
     """The notebook's text after it."""
     def __init__(self, *, new_source: str, old_source: str | None = ..., old_cell_type: Literal["code", "markdown", "raw"] | None = ..., cell_id: str | None = ..., cell_type: Literal["code", "markdown"], language: str, edit_mode: str, error: str | None = ..., notebook_path: str, original_file: str, updated_file: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NotebookEditOutputDict]) -> NotebookEditOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NotebookEditOutputDict]) -> NotebookEditOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class NotebookEditOutputDict(TypedDict, total=False, closed=True):
     new_source: str
@@ -4013,7 +4234,8 @@ class OfferChromeSetupOutput(_b.Record):
     """The output of OfferChromeSetup."""
     outcome: Final[Literal["connected", "not_now", "no_attempt_yet"]]
     def __init__(self, *, outcome: Literal["connected", "not_now", "no_attempt_yet"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OfferChromeSetupOutputDict]) -> OfferChromeSetupOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OfferChromeSetupOutputDict]) -> OfferChromeSetupOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class OfferChromeSetupOutputDict(TypedDict, total=False, closed=True):
     outcome: Literal["connected", "not_now", "no_attempt_yet"]
@@ -4023,7 +4245,8 @@ class OtherAgentsCheckOutput(_b.Record):
     answer: Final[str]
     toolsUsed: Final[tuple[str, ...]]
     def __init__(self, *, answer: str, toolsUsed: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OtherAgentsCheckOutputDict]) -> OtherAgentsCheckOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OtherAgentsCheckOutputDict]) -> OtherAgentsCheckOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class OtherAgentsCheckOutputDict(TypedDict, total=False, closed=True):
     answer: str
@@ -4033,7 +4256,8 @@ class PauseGoalOutput(_b.Record):
     """The output of PauseGoal."""
     condition: Final[str]
     def __init__(self, *, condition: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PauseGoalOutputDict]) -> PauseGoalOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PauseGoalOutputDict]) -> PauseGoalOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PauseGoalOutputDict(TypedDict, total=False, closed=True):
     condition: str
@@ -4044,7 +4268,8 @@ class PollOutputMediaItemDocumentSource(_b.Record):
     media_type: Final[Literal["application/pdf"]]
     data: Final[str]
     def __init__(self, *, type: Literal["base64"] = ..., media_type: Literal["application/pdf"] = ..., data: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputMediaItemDocumentSourceDict]) -> PollOutputMediaItemDocumentSource: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputMediaItemDocumentSourceDict]) -> PollOutputMediaItemDocumentSource:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PollOutputMediaItemDocumentSourceDict(TypedDict, total=False, closed=True):
     type: Literal["base64"]
@@ -4056,7 +4281,8 @@ class PollOutputMediaItemDocument(_b.Record):
     type: Final[Literal["document"]]
     source: Final[PollOutputMediaItemDocumentSource]
     def __init__(self, *, type: Literal["document"] = ..., source: PollOutputMediaItemDocumentSource | PollOutputMediaItemDocumentSourceDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputMediaItemDocumentDict]) -> PollOutputMediaItemDocument: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputMediaItemDocumentDict]) -> PollOutputMediaItemDocument:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PollOutputMediaItemDocumentDict(TypedDict, total=False, closed=True):
     type: Literal["document"]
@@ -4068,7 +4294,8 @@ class PollOutputProvenanceItem(_b.Record):
     senderId: Final[str | None]
     senderText: Final[str | None]
     def __init__(self, *, authority: Literal["human-principal", "human-other", "peer-agent", "world-event"], senderId: str | None = ..., senderText: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputProvenanceItemDict]) -> PollOutputProvenanceItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputProvenanceItemDict]) -> PollOutputProvenanceItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PollOutputProvenanceItemDict(TypedDict, total=False, closed=True):
     authority: Literal["human-principal", "human-other", "peer-agent", "world-event"]
@@ -4081,7 +4308,8 @@ class PollOutputDeclaredItem(_b.Record):
     at: Final[str]
     fields: Final[_sk.NoDeclaredFields]
     def __init__(self, *, kind: str, at: str, fields: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputDeclaredItemDict]) -> PollOutputDeclaredItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputDeclaredItemDict]) -> PollOutputDeclaredItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PollOutputDeclaredItemDict(TypedDict, total=False, closed=True):
     kind: str
@@ -4099,7 +4327,8 @@ class PollOutput(_b.Record):
     declared: Final[tuple[PollOutputDeclaredItem | None, ...] | None]
     rows: Final[tuple[str | None, ...] | None]
     def __init__(self, *, content: str, eventCount: float, remainingWakeCount: float, media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputDict]) -> PollOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputDict]) -> PollOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PollOutputDict(TypedDict, total=False, closed=True):
     content: str
@@ -4117,7 +4346,8 @@ class ProjectsOutputProjectInfoDocsItem(_b.Record):
     created_at: Final[str | None]
     updated_at: Final[str | None]
     def __init__(self, *, path: str, created_at: str | None, updated_at: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoDocsItemDict]) -> ProjectsOutputProjectInfoDocsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoDocsItemDict]) -> ProjectsOutputProjectInfoDocsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectInfoDocsItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -4130,7 +4360,8 @@ class ProjectsOutputProjectInfoFilesItem(_b.Record):
     file_kind: Final[str]
     created_at: Final[str | None]
     def __init__(self, *, path: str, file_kind: str, created_at: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoFilesItemDict]) -> ProjectsOutputProjectInfoFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoFilesItemDict]) -> ProjectsOutputProjectInfoFilesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectInfoFilesItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -4142,7 +4373,8 @@ class ProjectsOutputProjectInfoSyncSourcesItem(_b.Record):
     type: Final[str | None]
     config: Final[_sk.NoDeclaredFields]
     def __init__(self, *, type: str | None, config: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoSyncSourcesItemDict]) -> ProjectsOutputProjectInfoSyncSourcesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoSyncSourcesItemDict]) -> ProjectsOutputProjectInfoSyncSourcesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectInfoSyncSourcesItemDict(TypedDict, total=False, closed=True):
     type: str | None
@@ -4153,7 +4385,8 @@ class ProjectsOutputProjectInfoKnowledge(_b.Record):
     knowledge_size: Final[int]
     max_knowledge_size: Final[int]
     def __init__(self, *, knowledge_size: float, max_knowledge_size: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoKnowledgeDict]) -> ProjectsOutputProjectInfoKnowledge: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoKnowledgeDict]) -> ProjectsOutputProjectInfoKnowledge:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectInfoKnowledgeDict(TypedDict, total=False, closed=True):
     knowledge_size: float
@@ -4172,7 +4405,8 @@ class ProjectsOutputProjectInfo(_b.Record):
     sync_sources: Final[tuple[ProjectsOutputProjectInfoSyncSourcesItem, ...] | None]
     knowledge: Final[ProjectsOutputProjectInfoKnowledge]
     def __init__(self, *, method: Literal["project_info"] = ..., notice: str | None = ..., dates_notice: str | None = ..., name: str, description: str, instructions: str, docs: Sequence[ProjectsOutputProjectInfoDocsItem | ProjectsOutputProjectInfoDocsItemDict], files: Sequence[ProjectsOutputProjectInfoFilesItem | ProjectsOutputProjectInfoFilesItemDict] | None = ..., sync_sources: Sequence[ProjectsOutputProjectInfoSyncSourcesItem | ProjectsOutputProjectInfoSyncSourcesItemDict] | None = ..., knowledge: ProjectsOutputProjectInfoKnowledge | ProjectsOutputProjectInfoKnowledgeDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoDict]) -> ProjectsOutputProjectInfo: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoDict]) -> ProjectsOutputProjectInfo:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectInfoDict(TypedDict, total=False, closed=True):
     method: Literal["project_info"]
@@ -4200,7 +4434,8 @@ class ProjectsOutputProjectRead(_b.Record):
     updated_at: Final[str | None]
     dates_notice: Final[str | None]
     def __init__(self, *, method: Literal["project_read"] = ..., notice: str | None = ..., path: str, version: str | None = ..., file_kind: str | None = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: float | None = ..., created_at: str | None, updated_at: str | None = ..., dates_notice: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectReadDict]) -> ProjectsOutputProjectRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectReadDict]) -> ProjectsOutputProjectRead:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectReadDict(TypedDict, total=False, closed=True):
     method: Literal["project_read"]
@@ -4224,7 +4459,8 @@ class ProjectsOutputProjectSearchHitsItem(_b.Record):
     image_attached: Final[bool | None]
     page: Final[int | None]
     def __init__(self, *, name: str | None = ..., doc_uuid: str | None = ..., text: str | None = ..., updated_at: str | None = ..., image_attached: bool | None = ..., page: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchHitsItemDict]) -> ProjectsOutputProjectSearchHitsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchHitsItemDict]) -> ProjectsOutputProjectSearchHitsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectSearchHitsItemDict(TypedDict, total=False, closed=True):
     name: str | None
@@ -4241,7 +4477,8 @@ class ProjectsOutputProjectSearchImagesItem(_b.Record):
     media_type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     data: Final[str]
     def __init__(self, *, content_id: str, page: float | None = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchImagesItemDict]) -> ProjectsOutputProjectSearchImagesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchImagesItemDict]) -> ProjectsOutputProjectSearchImagesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectSearchImagesItemDict(TypedDict, total=False, closed=True):
     content_id: str
@@ -4258,7 +4495,8 @@ class ProjectsOutputProjectSearch(_b.Record):
     images: Final[tuple[ProjectsOutputProjectSearchImagesItem, ...] | None]
     docs: Final[tuple[str, ...] | None]
     def __init__(self, *, method: Literal["project_search"] = ..., notice: str | None = ..., rag: bool, hits: Sequence[ProjectsOutputProjectSearchHitsItem | ProjectsOutputProjectSearchHitsItemDict] | None = ..., images: Sequence[ProjectsOutputProjectSearchImagesItem | ProjectsOutputProjectSearchImagesItemDict] | None = ..., docs: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchDict]) -> ProjectsOutputProjectSearch: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchDict]) -> ProjectsOutputProjectSearch:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectSearchDict(TypedDict, total=False, closed=True):
     method: Literal["project_search"]
@@ -4279,7 +4517,8 @@ class ProjectsOutputProjectWrite(_b.Record):
     present_to_user: Final[bool | None]
     local_path: Final[str | None]
     def __init__(self, *, method: Literal["project_write"] = ..., notice: str | None = ..., path: str, doc_uuid: str, version: str | None = ..., replaced: bool, present_to_user: bool | None = ..., local_path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectWriteDict]) -> ProjectsOutputProjectWrite: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectWriteDict]) -> ProjectsOutputProjectWrite:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectWriteDict(TypedDict, total=False, closed=True):
     method: Literal["project_write"]
@@ -4298,7 +4537,8 @@ class ProjectsOutputProjectDelete(_b.Record):
     path: Final[str]
     deleted: Final[bool]
     def __init__(self, *, method: Literal["project_delete"] = ..., notice: str | None = ..., path: str, deleted: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectDeleteDict]) -> ProjectsOutputProjectDelete: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectDeleteDict]) -> ProjectsOutputProjectDelete:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectDeleteDict(TypedDict, total=False, closed=True):
     method: Literal["project_delete"]
@@ -4313,7 +4553,8 @@ class ProjectsOutputProjectMemoryListFilesItem(_b.Record):
     updated_at: Final[str | None]
     truncated: Final[bool]
     def __init__(self, *, path: str, size_bytes: float, updated_at: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListFilesItemDict]) -> ProjectsOutputProjectMemoryListFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListFilesItemDict]) -> ProjectsOutputProjectMemoryListFilesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectMemoryListFilesItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -4328,7 +4569,8 @@ class ProjectsOutputProjectMemoryList(_b.Record):
     files: Final[tuple[ProjectsOutputProjectMemoryListFilesItem, ...]]
     truncated: Final[bool]
     def __init__(self, *, method: Literal["project_memory_list"] = ..., notice: str | None = ..., files: Sequence[ProjectsOutputProjectMemoryListFilesItem | ProjectsOutputProjectMemoryListFilesItemDict], truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListDict]) -> ProjectsOutputProjectMemoryList: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListDict]) -> ProjectsOutputProjectMemoryList:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectMemoryListDict(TypedDict, total=False, closed=True):
     method: Literal["project_memory_list"]
@@ -4347,7 +4589,8 @@ class ProjectsOutputProjectMemoryRead(_b.Record):
     updated_at: Final[str | None]
     truncated: Final[bool]
     def __init__(self, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str, content: str | None = ..., local_file: str | None = ..., size_bytes: float, updated_at: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryReadDict]) -> ProjectsOutputProjectMemoryRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryReadDict]) -> ProjectsOutputProjectMemoryRead:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProjectsOutputProjectMemoryReadDict(TypedDict, total=False, closed=True):
     method: Literal["project_memory_read"]
@@ -4363,7 +4606,8 @@ class ProposeSkillsOutput(_b.Record):
     """The output of propose_skills."""
     proposalCount: Final[int]
     def __init__(self, *, proposalCount: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsOutputDict]) -> ProposeSkillsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsOutputDict]) -> ProposeSkillsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ProposeSkillsOutputDict(TypedDict, total=False, closed=True):
     proposalCount: float
@@ -4374,7 +4618,8 @@ class PublishPluginOutput(_b.Record):
     refusal: Final[str | None]
     lines: Final[tuple[str, ...]]
     def __init__(self, *, state: Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"], refusal: str | None = ..., lines: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginOutputDict]) -> PublishPluginOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginOutputDict]) -> PublishPluginOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PublishPluginOutputDict(TypedDict, total=False, closed=True):
     state: Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"]
@@ -4389,7 +4634,8 @@ class PushNotificationOutput(_b.Record):
     disabledReason: Final[Literal["config_off", "user_present", "no_transport"] | None]
     sentAt: Final[str | None]
     def __init__(self, *, message: str, pushSent: bool | None = ..., localSent: bool | None = ..., disabledReason: Literal["config_off", "user_present", "no_transport"] | None = ..., sentAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PushNotificationOutputDict]) -> PushNotificationOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PushNotificationOutputDict]) -> PushNotificationOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PushNotificationOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -4413,7 +4659,8 @@ class ReadOutputTextFile(_b.Record):
     truncatedByTokenCap: Final[bool | None]
     notText: Final[Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None]
     def __init__(self, *, filePath: str, content: str, numLines: float, startLine: float, totalLines: float, truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextFileDict]) -> ReadOutputTextFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextFileDict]) -> ReadOutputTextFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputTextFileDict(TypedDict, total=False, closed=True):
     filePath: str
@@ -4429,7 +4676,8 @@ class ReadOutputTextArtifactRead(_b.Record):
     slug: Final[str]
     ver: Final[str]
     def __init__(self, *, slug: str, ver: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextArtifactReadDict]) -> ReadOutputTextArtifactRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextArtifactReadDict]) -> ReadOutputTextArtifactRead:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputTextArtifactReadDict(TypedDict, total=False, closed=True):
     slug: str
@@ -4443,7 +4691,8 @@ class ReadOutputText(_b.Record):
     """What was read."""
     artifactRead: Final[ReadOutputTextArtifactRead | None]
     def __init__(self, *, type: Literal["text"] = ..., file: ReadOutputTextFile | ReadOutputTextFileDict, artifactRead: ReadOutputTextArtifactRead | ReadOutputTextArtifactReadDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextDict]) -> ReadOutputText: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextDict]) -> ReadOutputText:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputTextDict(TypedDict, total=False, closed=True):
     type: Literal["text"]
@@ -4457,7 +4706,8 @@ class ReadOutputImageFileDimensions(_b.Record):
     displayWidth: Final[int | None]
     displayHeight: Final[int | None]
     def __init__(self, *, originalWidth: float | None = ..., originalHeight: float | None = ..., displayWidth: float | None = ..., displayHeight: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageFileDimensionsDict]) -> ReadOutputImageFileDimensions: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageFileDimensionsDict]) -> ReadOutputImageFileDimensions:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputImageFileDimensionsDict(TypedDict, total=False, closed=True):
     originalWidth: float | None
@@ -4472,7 +4722,8 @@ class ReadOutputImageFile(_b.Record):
     originalSize: Final[int]
     dimensions: Final[ReadOutputImageFileDimensions | None]
     def __init__(self, *, base64: str, type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], originalSize: float, dimensions: ReadOutputImageFileDimensions | ReadOutputImageFileDimensionsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageFileDict]) -> ReadOutputImageFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageFileDict]) -> ReadOutputImageFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputImageFileDict(TypedDict, total=False, closed=True):
     base64: str
@@ -4487,7 +4738,8 @@ class ReadOutputImage(_b.Record):
     file: Final[ReadOutputImageFile]
     """What was read."""
     def __init__(self, *, type: Literal["image"] = ..., file: ReadOutputImageFile | ReadOutputImageFileDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageDict]) -> ReadOutputImage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageDict]) -> ReadOutputImage:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputImageDict(TypedDict, total=False, closed=True):
     type: Literal["image"]
@@ -4498,7 +4750,8 @@ class ReadOutputNotebookFilePart(_b.Record):
     firstCell: Final[float]
     totalCells: Final[int]
     def __init__(self, *, firstCell: float, totalCells: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookFilePartDict]) -> ReadOutputNotebookFilePart: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookFilePartDict]) -> ReadOutputNotebookFilePart:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputNotebookFilePartDict(TypedDict, total=False, closed=True):
     firstCell: float
@@ -4510,7 +4763,8 @@ class ReadOutputNotebookFile(_b.Record):
     cells: Final[tuple[object, ...]]
     part: Final[ReadOutputNotebookFilePart | None]
     def __init__(self, *, filePath: str, cells: Sequence[object], part: ReadOutputNotebookFilePart | ReadOutputNotebookFilePartDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookFileDict]) -> ReadOutputNotebookFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookFileDict]) -> ReadOutputNotebookFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputNotebookFileDict(TypedDict, total=False, closed=True):
     filePath: str
@@ -4524,7 +4778,8 @@ class ReadOutputNotebook(_b.Record):
     file: Final[ReadOutputNotebookFile]
     """What was read."""
     def __init__(self, *, type: Literal["notebook"] = ..., file: ReadOutputNotebookFile | ReadOutputNotebookFileDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookDict]) -> ReadOutputNotebook: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookDict]) -> ReadOutputNotebook:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputNotebookDict(TypedDict, total=False, closed=True):
     type: Literal["notebook"]
@@ -4536,7 +4791,8 @@ class ReadOutputPdfFile(_b.Record):
     base64: Final[str]
     originalSize: Final[int]
     def __init__(self, *, filePath: str, base64: str, originalSize: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfFileDict]) -> ReadOutputPdfFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfFileDict]) -> ReadOutputPdfFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputPdfFileDict(TypedDict, total=False, closed=True):
     filePath: str
@@ -4550,7 +4806,8 @@ class ReadOutputPdf(_b.Record):
     file: Final[ReadOutputPdfFile]
     """What was read."""
     def __init__(self, *, type: Literal["pdf"] = ..., file: ReadOutputPdfFile | ReadOutputPdfFileDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfDict]) -> ReadOutputPdf: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfDict]) -> ReadOutputPdf:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputPdfDict(TypedDict, total=False, closed=True):
     type: Literal["pdf"]
@@ -4563,7 +4820,8 @@ class ReadOutputPartsFile(_b.Record):
     count: Final[int]
     outputDir: Final[str]
     def __init__(self, *, filePath: str, originalSize: float, count: float, outputDir: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsFileDict]) -> ReadOutputPartsFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsFileDict]) -> ReadOutputPartsFile:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputPartsFileDict(TypedDict, total=False, closed=True):
     filePath: str
@@ -4578,7 +4836,8 @@ class ReadOutputPartsPagesItem(_b.Record):
     error: Final[str | None]
     text: Final[str | None]
     def __init__(self, *, base64: str, mediaType: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], error: str | None = ..., text: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsPagesItemDict]) -> ReadOutputPartsPagesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsPagesItemDict]) -> ReadOutputPartsPagesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputPartsPagesItemDict(TypedDict, total=False, closed=True):
     base64: str
@@ -4596,7 +4855,8 @@ class ReadOutputParts(_b.Record):
     totalPages: Final[int | None]
     pages: Final[tuple[ReadOutputPartsPagesItem, ...] | None]
     def __init__(self, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile | ReadOutputPartsFileDict, firstPage: float | None = ..., totalPages: float | None = ..., pages: Sequence[ReadOutputPartsPagesItem | ReadOutputPartsPagesItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsDict]) -> ReadOutputParts: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsDict]) -> ReadOutputParts:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadOutputPartsDict(TypedDict, total=False, closed=True):
     type: Literal["parts"]
@@ -4611,7 +4871,8 @@ class ReadAppMessageOutput(_b.Record):
     unread_left: Final[float]
     notification_ids: Final[tuple[str, ...]]
     def __init__(self, *, messages: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict], unread_left: float, notification_ids: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadAppMessageOutputDict]) -> ReadAppMessageOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadAppMessageOutputDict]) -> ReadAppMessageOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadAppMessageOutputDict(TypedDict, total=False, closed=True):
     messages: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict]
@@ -4624,7 +4885,8 @@ class ReadMcpResourceDirToolOutputResourcesItem(_b.Record):
     name: Final[str]
     mimeType: Final[str | None]
     def __init__(self, *, uri: str, name: str, mimeType: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolOutputResourcesItemDict]) -> ReadMcpResourceDirToolOutputResourcesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolOutputResourcesItemDict]) -> ReadMcpResourceDirToolOutputResourcesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadMcpResourceDirToolOutputResourcesItemDict(TypedDict, total=False, closed=True):
     uri: str
@@ -4637,7 +4899,8 @@ class ReadMcpResourceDirToolOutput(_b.Record):
     leftOut: Final[float | None]
     error: Final[str | None]
     def __init__(self, *, resources: Sequence[ReadMcpResourceDirToolOutputResourcesItem | ReadMcpResourceDirToolOutputResourcesItemDict], leftOut: float | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolOutputDict]) -> ReadMcpResourceDirToolOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolOutputDict]) -> ReadMcpResourceDirToolOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadMcpResourceDirToolOutputDict(TypedDict, total=False, closed=True):
     resources: Sequence[ReadMcpResourceDirToolOutputResourcesItem | ReadMcpResourceDirToolOutputResourcesItemDict]
@@ -4651,7 +4914,8 @@ class ReadMcpResourceToolOutputContentsItem(_b.Record):
     text: Final[str | None]
     blobSavedTo: Final[str | None]
     def __init__(self, *, uri: str, mimeType: str | None = ..., text: str | None = ..., blobSavedTo: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolOutputContentsItemDict]) -> ReadMcpResourceToolOutputContentsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolOutputContentsItemDict]) -> ReadMcpResourceToolOutputContentsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadMcpResourceToolOutputContentsItemDict(TypedDict, total=False, closed=True):
     uri: str
@@ -4664,7 +4928,8 @@ class ReadMcpResourceToolOutput(_b.Record):
     contents: Final[tuple[ReadMcpResourceToolOutputContentsItem, ...]]
     error: Final[str | None]
     def __init__(self, *, contents: Sequence[ReadMcpResourceToolOutputContentsItem | ReadMcpResourceToolOutputContentsItemDict], error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolOutputDict]) -> ReadMcpResourceToolOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolOutputDict]) -> ReadMcpResourceToolOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadMcpResourceToolOutputDict(TypedDict, total=False, closed=True):
     contents: Sequence[ReadMcpResourceToolOutputContentsItem | ReadMcpResourceToolOutputContentsItemDict]
@@ -4679,7 +4944,8 @@ class ReadNotificationsOutputNotificationsItem(_b.Record):
     content: Final[str]
     arrived_at: Final[str | None]
     def __init__(self, *, notification_id: str, origin: str, fire_reason: str | None = ..., queued_at: str, content: str, arrived_at: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputNotificationsItemDict]) -> ReadNotificationsOutputNotificationsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputNotificationsItemDict]) -> ReadNotificationsOutputNotificationsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadNotificationsOutputNotificationsItemDict(TypedDict, total=False, closed=True):
     notification_id: str
@@ -4695,7 +4961,8 @@ class ReadNotificationsOutput(_b.Record):
     remaining: Final[int]
     read_at: Final[str | None]
     def __init__(self, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict], remaining: float, read_at: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputDict]) -> ReadNotificationsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputDict]) -> ReadNotificationsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadNotificationsOutputDict(TypedDict, total=False, closed=True):
     notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict]
@@ -4707,7 +4974,8 @@ class ReadWidgetContextOutput(_b.Record):
     blocks: Final[tuple[ToolTextBlock | ToolImageBlock, ...]]
     isError: Final[bool]
     def __init__(self, *, blocks: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict], isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadWidgetContextOutputDict]) -> ReadWidgetContextOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadWidgetContextOutputDict]) -> ReadWidgetContextOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReadWidgetContextOutputDict(TypedDict, total=False, closed=True):
     blocks: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict]
@@ -4719,7 +4987,8 @@ class RemoteTriggerOutput(_b.Record):
     json: Final[str]
     summary: Final[str | None]
     def __init__(self, *, status: float, json: str, summary: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RemoteTriggerOutputDict]) -> RemoteTriggerOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RemoteTriggerOutputDict]) -> RemoteTriggerOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RemoteTriggerOutputDict(TypedDict, total=False, closed=True):
     status: float
@@ -4732,7 +5001,8 @@ class ReportFindingsOutput(_b.Record):
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     findings: Final[tuple[_sk.ReportFindingsInputFindingsItem, ...]]
     def __init__(self, *, count: float, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsOutputDict]) -> ReportFindingsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsOutputDict]) -> ReportFindingsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ReportFindingsOutputDict(TypedDict, total=False, closed=True):
     count: float
@@ -4743,7 +5013,8 @@ class RequestComputerOutput(_b.Record):
     """The output of request_computer."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RequestComputerOutputDict]) -> RequestComputerOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RequestComputerOutputDict]) -> RequestComputerOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class RequestComputerOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -4754,7 +5025,8 @@ class SavePluginOutput(_b.Record):
     refusal: Final[str | None]
     lines: Final[tuple[str, ...]]
     def __init__(self, *, state: Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"], refusal: str | None = ..., lines: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SavePluginOutputDict]) -> SavePluginOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SavePluginOutputDict]) -> SavePluginOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SavePluginOutputDict(TypedDict, total=False, closed=True):
     state: Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"]
@@ -4771,7 +5043,8 @@ class ScheduleWakeupOutput(_b.Record):
     endsTurnWhenAlone: Final[bool | None]
     outsideLoop: Final[bool | None]
     def __init__(self, *, scheduledFor: float, clampedDelaySeconds: float, wasClamped: bool, stopped: bool | None = ..., cancelledWakeups: float | None = ..., endsTurnWhenAlone: bool | None = ..., outsideLoop: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ScheduleWakeupOutputDict]) -> ScheduleWakeupOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ScheduleWakeupOutputDict]) -> ScheduleWakeupOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ScheduleWakeupOutputDict(TypedDict, total=False, closed=True):
     scheduledFor: float
@@ -4788,7 +5061,8 @@ class SearchMcpRegistryOutput(_b.Record):
     opt_in_required: Final[Literal[True] | None]
     message: Final[str | None]
     def __init__(self, *, results: Sequence[ConnectorListing | ConnectorListingDict], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchMcpRegistryOutputDict]) -> SearchMcpRegistryOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchMcpRegistryOutputDict]) -> SearchMcpRegistryOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SearchMcpRegistryOutputDict(TypedDict, total=False, closed=True):
     results: Sequence[ConnectorListing | ConnectorListingDict]
@@ -4800,7 +5074,8 @@ class SearchPluginsOutput(_b.Record):
     results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
     def __init__(self, *, results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchPluginsOutputDict]) -> SearchPluginsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchPluginsOutputDict]) -> SearchPluginsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SearchPluginsOutputDict(TypedDict, total=False, closed=True):
     results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
@@ -4811,7 +5086,8 @@ class SearchSkillsOutput(_b.Record):
     results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
     def __init__(self, *, results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchSkillsOutputDict]) -> SearchSkillsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchSkillsOutputDict]) -> SearchSkillsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SearchSkillsOutputDict(TypedDict, total=False, closed=True):
     results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
@@ -4825,7 +5101,8 @@ class SendFileOutputFilesItem(_b.Record):
     file_uuid: Final[str | None]
     error: Final[str | None]
     def __init__(self, *, path: str, size: float | None = ..., sha256: str | None = ..., file_uuid: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileOutputFilesItemDict]) -> SendFileOutputFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileOutputFilesItemDict]) -> SendFileOutputFilesItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendFileOutputFilesItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -4843,7 +5120,8 @@ class SendFileOutput(_b.Record):
     delivery: Final[Literal["unconfirmed"] | None]
     files: Final[tuple[SendFileOutputFilesItem, ...]]
     def __init__(self, *, success: bool, message: str, msg_id: str | None = ..., delivery: Literal["unconfirmed"] | None = ..., files: Sequence[SendFileOutputFilesItem | SendFileOutputFilesItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileOutputDict]) -> SendFileOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileOutputDict]) -> SendFileOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendFileOutputDict(TypedDict, total=False, closed=True):
     success: bool
@@ -4874,7 +5152,8 @@ class SendToProjectOutput(_b.Record):
     browserOpenPending: Final[bool | None]
     notes: Final[tuple[str, ...] | None]
     def __init__(self, *, created: bool, reason: str | None = ..., mayExist: bool | None = ..., projectId: str | None = ..., projectName: str | None = ..., projectUrl: str | None = ..., attachedRepo: str | None | None = ..., appInstallPending: bool | None = ..., mode: Literal["new", "existing"] | None = ..., savedToMemory: bool | None = ..., memoryOmitted: bool | None = ..., handedOff: bool | None = ..., setupSubmitted: bool | None = ..., setupUncertain: bool | None = ..., threadsOnCard: float | None = ..., message: Literal["sent", "uncertain", "not_sent"] | None | None = ..., openedInBrowser: bool | None = ..., browserOpenPending: bool | None = ..., notes: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectOutputDict]) -> SendToProjectOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectOutputDict]) -> SendToProjectOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendToProjectOutputDict(TypedDict, total=False, closed=True):
     created: bool
@@ -4902,7 +5181,8 @@ class SendToProjectContextOutput(_b.Record):
     status: Final[Literal["delivered", "already_delivered", "nothing_read", "no_run"]]
     context: Final[str | None]
     def __init__(self, *, status: Literal["delivered", "already_delivered", "nothing_read", "no_run"], context: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectContextOutputDict]) -> SendToProjectContextOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectContextOutputDict]) -> SendToProjectContextOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendToProjectContextOutputDict(TypedDict, total=False, closed=True):
     status: Literal["delivered", "already_delivered", "nothing_read", "no_run"]
@@ -4915,7 +5195,8 @@ class SendUserFileOutputAttachmentsItemScaled(_b.Record):
     original_width: Final[int]
     original_height: Final[int]
     def __init__(self, *, width: float, height: float, original_width: float, original_height: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemScaledDict]) -> SendUserFileOutputAttachmentsItemScaled: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemScaledDict]) -> SendUserFileOutputAttachmentsItemScaled:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendUserFileOutputAttachmentsItemScaledDict(TypedDict, total=False, closed=True):
     width: float
@@ -4928,7 +5209,8 @@ class SendUserFileOutputAttachmentsItemThumbnail(_b.Record):
     width: Final[float]
     height: Final[float]
     def __init__(self, *, width: float, height: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemThumbnailDict]) -> SendUserFileOutputAttachmentsItemThumbnail: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemThumbnailDict]) -> SendUserFileOutputAttachmentsItemThumbnail:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendUserFileOutputAttachmentsItemThumbnailDict(TypedDict, total=False, closed=True):
     width: float
@@ -4956,7 +5238,8 @@ class SendUserFileOutputAttachmentsItem(_b.Record):
     partial_error: Final[str | None]
     opens_by_path: Final[bool | None]
     def __init__(self, *, path: str, size: float, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: float | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None = ..., image_width: float | None = ..., image_height: float | None = ..., project_path: str | None = ..., partial_error: str | None = ..., opens_by_path: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemDict]) -> SendUserFileOutputAttachmentsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemDict]) -> SendUserFileOutputAttachmentsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendUserFileOutputAttachmentsItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -4986,7 +5269,8 @@ class SendUserFileOutputHiddenPartsItem(_b.Record):
     hidden_sheets: Final[float | None]
     hidden_slides: Final[float | None]
     def __init__(self, *, comments: float | None = ..., tracked_changes: float | None = ..., hidden_sheets: float | None = ..., hidden_slides: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputHiddenPartsItemDict]) -> SendUserFileOutputHiddenPartsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputHiddenPartsItemDict]) -> SendUserFileOutputHiddenPartsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendUserFileOutputHiddenPartsItemDict(TypedDict, total=False, closed=True):
     comments: float | None
@@ -5002,7 +5286,8 @@ class SendUserFileOutput(_b.Record):
     rendered_locally: Final[bool | None]
     hidden_parts: Final[tuple[SendUserFileOutputHiddenPartsItem, ...] | None]
     def __init__(self, *, caption: str | None = ..., display: Literal["render", "attach"] | None = ..., attachments: Sequence[SendUserFileOutputAttachmentsItem | SendUserFileOutputAttachmentsItemDict], rendered_locally: bool | None = ..., hidden_parts: Sequence[SendUserFileOutputHiddenPartsItem | SendUserFileOutputHiddenPartsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputDict]) -> SendUserFileOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputDict]) -> SendUserFileOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendUserFileOutputDict(TypedDict, total=False, closed=True):
     caption: str | None
@@ -5030,7 +5315,8 @@ class SendUserMessageOutputAttachmentsItem(_b.Record):
     image_width: Final[int | None]
     image_height: Final[int | None]
     def __init__(self, *, path: str, size: float, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: float | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None = ..., image_width: float | None = ..., image_height: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageOutputAttachmentsItemDict]) -> SendUserMessageOutputAttachmentsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageOutputAttachmentsItemDict]) -> SendUserMessageOutputAttachmentsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendUserMessageOutputAttachmentsItemDict(TypedDict, total=False, closed=True):
     path: str
@@ -5058,7 +5344,8 @@ class SendUserMessageOutput(_b.Record):
     kept_back: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...] | None]
     rendered_locally: Final[bool | None]
     def __init__(self, *, message: str, attachments: Sequence[SendUserMessageOutputAttachmentsItem | SendUserMessageOutputAttachmentsItemDict] | None = ..., sentAt: str | None = ..., kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict] | None = ..., rendered_locally: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageOutputDict]) -> SendUserMessageOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageOutputDict]) -> SendUserMessageOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SendUserMessageOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -5072,7 +5359,8 @@ class SetGoalOutput(_b.Record):
     condition: Final[str]
     askUser: Final[bool]
     def __init__(self, *, condition: str, askUser: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SetGoalOutputDict]) -> SetGoalOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SetGoalOutputDict]) -> SetGoalOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SetGoalOutputDict(TypedDict, total=False, closed=True):
     condition: str
@@ -5085,7 +5373,8 @@ class ShareOnboardingGuideOutput(_b.Record):
     short_code: Final[str | None]
     message: Final[str]
     def __init__(self, *, status: Literal["deleted", "unavailable", "created", "updated", "has_existing"], share_url: str | None = ..., short_code: str | None = ..., message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShareOnboardingGuideOutputDict]) -> ShareOnboardingGuideOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShareOnboardingGuideOutputDict]) -> ShareOnboardingGuideOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ShareOnboardingGuideOutputDict(TypedDict, total=False, closed=True):
     status: Literal["deleted", "unavailable", "created", "updated", "has_existing"]
@@ -5098,7 +5387,8 @@ class ShowOnboardingRolePickerOutput(_b.Record):
     role: Final[str | None]
     dismissed: Final[bool | None]
     def __init__(self, *, role: str | None = ..., dismissed: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShowOnboardingRolePickerOutputDict]) -> ShowOnboardingRolePickerOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShowOnboardingRolePickerOutputDict]) -> ShowOnboardingRolePickerOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ShowOnboardingRolePickerOutputDict(TypedDict, total=False, closed=True):
     role: str | None
@@ -5117,7 +5407,8 @@ class SkillOutput(_b.Record):
     readOnly: Final[bool | None]
     fromMcpServer: Final[bool | None]
     def __init__(self, *, success: bool, commandName: str, allowedTools: _b.Texts | None = ..., model: str | None = ..., status: Literal["inline"] | None = ..., readOnly: bool | None = ..., fromMcpServer: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SkillOutputDict]) -> SkillOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SkillOutputDict]) -> SkillOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SkillOutputDict(TypedDict, total=False, closed=True):
     success: bool
@@ -5143,7 +5434,8 @@ class SkillOutputForked(_b.Record):
     background: Final[bool | None]
     toolsUsedLine: Final[str | None]
     def __init__(self, *, success: bool, commandName: str, status: Literal["forked"] = ..., agentId: str, result: str, background: bool | None = ..., toolsUsedLine: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SkillOutputForkedDict]) -> SkillOutputForked: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SkillOutputForkedDict]) -> SkillOutputForked:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SkillOutputForkedDict(TypedDict, total=False, closed=True):
     success: bool
@@ -5160,7 +5452,8 @@ class SuggestConnectorsOutput(_b.Record):
     opt_in_required: Final[Literal[True] | None]
     message: Final[str | None]
     def __init__(self, *, connectors: Sequence[ConnectorListing | ConnectorListingDict], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestConnectorsOutputDict]) -> SuggestConnectorsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestConnectorsOutputDict]) -> SuggestConnectorsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SuggestConnectorsOutputDict(TypedDict, total=False, closed=True):
     connectors: Sequence[ConnectorListing | ConnectorListingDict]
@@ -5173,7 +5466,8 @@ class SuggestPluginInstallOutputPluginsItem(_b.Record):
     pluginName: Final[str]
     description: Final[str]
     def __init__(self, *, pluginId: str, pluginName: str, description: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallOutputPluginsItemDict]) -> SuggestPluginInstallOutputPluginsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallOutputPluginsItemDict]) -> SuggestPluginInstallOutputPluginsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SuggestPluginInstallOutputPluginsItemDict(TypedDict, total=False, closed=True):
     pluginId: str
@@ -5189,7 +5483,8 @@ class SuggestPluginInstallOutput(_b.Record):
     answer: Final[Literal["added", "not_now", "not_added"] | None]
     added: Final[tuple[str, ...] | None]
     def __init__(self, *, contextLabel: str, plugins: Sequence[SuggestPluginInstallOutputPluginsItem | SuggestPluginInstallOutputPluginsItemDict], note: str, trigger: Literal["proactive", "user_asked"] | None = ..., answer: Literal["added", "not_now", "not_added"] | None = ..., added: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallOutputDict]) -> SuggestPluginInstallOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallOutputDict]) -> SuggestPluginInstallOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SuggestPluginInstallOutputDict(TypedDict, total=False, closed=True):
     contextLabel: str
@@ -5204,7 +5499,8 @@ class SuggestSkillsOutput(_b.Record):
     results: Final[tuple[PluginOrSkillListing, ...]]
     trigger: Final[Literal["proactive", "user_asked"] | None]
     def __init__(self, *, results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict], trigger: Literal["proactive", "user_asked"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestSkillsOutputDict]) -> SuggestSkillsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestSkillsOutputDict]) -> SuggestSkillsOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SuggestSkillsOutputDict(TypedDict, total=False, closed=True):
     results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
@@ -5215,7 +5511,8 @@ class SwitchModelOutput(_b.Record):
     isSwitched: Final[bool]
     message: Final[str]
     def __init__(self, *, isSwitched: bool, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SwitchModelOutputDict]) -> SwitchModelOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SwitchModelOutputDict]) -> SwitchModelOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class SwitchModelOutputDict(TypedDict, total=False, closed=True):
     isSwitched: bool
@@ -5227,7 +5524,8 @@ class TaskCreateOutputTask(_b.Record):
     subject: Final[str]
     description: Final[str | None]
     def __init__(self, *, id: str, subject: str, description: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskCreateOutputTaskDict]) -> TaskCreateOutputTask: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskCreateOutputTaskDict]) -> TaskCreateOutputTask:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskCreateOutputTaskDict(TypedDict, total=False, closed=True):
     id: str
@@ -5240,7 +5538,8 @@ class TaskCreateOutput(_b.Record):
     """The new task."""
     appKeepsStatuses: Final[Literal[True] | None]
     def __init__(self, *, task: TaskCreateOutputTask | TaskCreateOutputTaskDict, appKeepsStatuses: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskCreateOutputDict]) -> TaskCreateOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskCreateOutputDict]) -> TaskCreateOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskCreateOutputDict(TypedDict, total=False, closed=True):
     task: TaskCreateOutputTask | TaskCreateOutputTaskDict
@@ -5255,7 +5554,8 @@ class TaskGetOutputTask(_b.Record):
     blocks: Final[tuple[str, ...]]
     blockedBy: Final[tuple[str, ...]]
     def __init__(self, *, id: str, subject: str, description: str, status: Literal["pending", "in_progress", "completed"], blocks: _b.Texts, blockedBy: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskGetOutputTaskDict]) -> TaskGetOutputTask: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskGetOutputTaskDict]) -> TaskGetOutputTask:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskGetOutputTaskDict(TypedDict, total=False, closed=True):
     id: str
@@ -5269,7 +5569,8 @@ class TaskGetOutput(_b.Record):
     """The output of TaskGet."""
     task: Final[TaskGetOutputTask | None]
     def __init__(self, *, task: TaskGetOutputTask | TaskGetOutputTaskDict | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskGetOutputDict]) -> TaskGetOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskGetOutputDict]) -> TaskGetOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskGetOutputDict(TypedDict, total=False, closed=True):
     task: TaskGetOutputTask | TaskGetOutputTaskDict | None
@@ -5282,7 +5583,8 @@ class TaskListOutputTasksItem(_b.Record):
     owner: Final[str | None]
     blockedBy: Final[tuple[str, ...]]
     def __init__(self, *, id: str, subject: str, status: Literal["pending", "in_progress", "completed"], owner: str | None = ..., blockedBy: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskListOutputTasksItemDict]) -> TaskListOutputTasksItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskListOutputTasksItemDict]) -> TaskListOutputTasksItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskListOutputTasksItemDict(TypedDict, total=False, closed=True):
     id: str
@@ -5295,7 +5597,8 @@ class TaskListOutput(_b.Record):
     """The output of TaskList."""
     tasks: Final[tuple[TaskListOutputTasksItem, ...]]
     def __init__(self, *, tasks: Sequence[TaskListOutputTasksItem | TaskListOutputTasksItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskListOutputDict]) -> TaskListOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskListOutputDict]) -> TaskListOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskListOutputDict(TypedDict, total=False, closed=True):
     tasks: Sequence[TaskListOutputTasksItem | TaskListOutputTasksItemDict]
@@ -5310,7 +5613,8 @@ class TaskStopOutput(_b.Record):
     """Its kind."""
     command: Final[str | None]
     def __init__(self, *, message: str, task_id: str, task_type: str, command: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskStopOutputDict]) -> TaskStopOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskStopOutputDict]) -> TaskStopOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskStopOutputDict(TypedDict, total=False, closed=True):
     message: str
@@ -5327,7 +5631,8 @@ class TaskUpdateOutputStatusChange(_b.Record):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     def __init__(self, *, from_: str, to: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> TaskUpdateOutputStatusChange: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> TaskUpdateOutputStatusChange:
+        """A copy with these fields changed. None takes an optional one out."""
 
 TaskUpdateOutputStatusChangeDict = TypedDict("TaskUpdateOutputStatusChangeDict", {"from": str, "to": str}, total=False, closed=True)
 
@@ -5343,7 +5648,8 @@ class TaskUpdateOutput(_b.Record):
     statusChange: Final[TaskUpdateOutputStatusChange | None]
     openBlockers: Final[tuple[str, ...] | None]
     def __init__(self, *, success: bool, taskId: str, updatedFields: _b.Texts, error: str | None = ..., statusChange: TaskUpdateOutputStatusChange | TaskUpdateOutputStatusChangeDict | None = ..., openBlockers: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskUpdateOutputDict]) -> TaskUpdateOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskUpdateOutputDict]) -> TaskUpdateOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TaskUpdateOutputDict(TypedDict, total=False, closed=True):
     success: bool
@@ -5358,7 +5664,8 @@ class ThreadsReadMessagesOutput(_b.Record):
     rows: Final[tuple[_sk.NoDeclaredFields, ...]]
     note: Final[str]
     def __init__(self, *, rows: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict], note: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsReadMessagesOutputDict]) -> ThreadsReadMessagesOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsReadMessagesOutputDict]) -> ThreadsReadMessagesOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThreadsReadMessagesOutputDict(TypedDict, total=False, closed=True):
     rows: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict]
@@ -5369,7 +5676,8 @@ class ThreadsSendMessageOutput(_b.Record):
     status: Final[str]
     text: Final[str]
     def __init__(self, *, status: str, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsSendMessageOutputDict]) -> ThreadsSendMessageOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsSendMessageOutputDict]) -> ThreadsSendMessageOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ThreadsSendMessageOutputDict(TypedDict, total=False, closed=True):
     status: str
@@ -5382,7 +5690,8 @@ class TodoWriteOutput(_b.Record):
     newTodos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
     """The list now."""
     def __init__(self, *, oldTodos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict], newTodos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TodoWriteOutputDict]) -> TodoWriteOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TodoWriteOutputDict]) -> TodoWriteOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class TodoWriteOutputDict(TypedDict, total=False, closed=True):
     oldTodos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict]
@@ -5394,7 +5703,8 @@ class ToolSearchOutputFailedMcpServersItem(_b.Record):
     errorCode: Final[str | None]
     error: Final[str | None]
     def __init__(self, *, name: str, errorCode: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchOutputFailedMcpServersItemDict]) -> ToolSearchOutputFailedMcpServersItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchOutputFailedMcpServersItemDict]) -> ToolSearchOutputFailedMcpServersItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolSearchOutputFailedMcpServersItemDict(TypedDict, total=False, closed=True):
     name: str
@@ -5413,7 +5723,8 @@ class ToolSearchOutput(_b.Record):
     pending_mcp_servers: Final[tuple[str, ...] | None]
     failed_mcp_servers: Final[tuple[ToolSearchOutputFailedMcpServersItem, ...] | None]
     def __init__(self, *, matches: _b.Texts, being_defined: _b.Texts | None = ..., query: str, total_deferred_tools: float, pending_mcp_servers: _b.Texts | None = ..., failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem | ToolSearchOutputFailedMcpServersItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchOutputDict]) -> ToolSearchOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchOutputDict]) -> ToolSearchOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class ToolSearchOutputDict(TypedDict, total=False, closed=True):
     matches: _b.Texts
@@ -5427,7 +5738,8 @@ class WaitOutput(_b.Record):
     """The output of wait."""
     said: Final[str]
     def __init__(self, *, said: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitOutputDict]) -> WaitOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitOutputDict]) -> WaitOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WaitOutputDict(TypedDict, total=False, closed=True):
     said: str
@@ -5444,7 +5756,8 @@ class WaitForMcpServersOutput(_b.Record):
     unconfigured: Final[tuple[str, ...] | None]
     unknown: Final[tuple[str, ...]]
     def __init__(self, *, ready: bool, connected: _b.Texts, cached: _b.Texts | None = ..., failed: _b.Texts, stillPending: _b.Texts, needsAuth: _b.Texts, disabled: _b.Texts, unconfigured: _b.Texts | None = ..., unknown: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitForMcpServersOutputDict]) -> WaitForMcpServersOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitForMcpServersOutputDict]) -> WaitForMcpServersOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WaitForMcpServersOutputDict(TypedDict, total=False, closed=True):
     ready: bool
@@ -5477,7 +5790,8 @@ class WebFetchOutput(_b.Record):
     siteStatus: Final[int | None]
     artifactRead: Final[ArtifactOutputReadArtifactRead | None]
     def __init__(self, *, bytes: float, code: float, codeText: str, result: str, durationMs: float, url: str, citable: Literal[True] | None = ..., namesPage: Literal[True] | None = ..., pageText: Literal[True] | None = ..., siteStatus: float | None = ..., artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebFetchOutputDict]) -> WebFetchOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebFetchOutputDict]) -> WebFetchOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WebFetchOutputDict(TypedDict, total=False, closed=True):
     bytes: float
@@ -5498,7 +5812,8 @@ class WebSearchOutputResultsItemContentItem(_b.Record):
     url: Final[str]
     snippet: Final[str | None]
     def __init__(self, *, title: str, url: str, snippet: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputResultsItemContentItemDict]) -> WebSearchOutputResultsItemContentItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputResultsItemContentItemDict]) -> WebSearchOutputResultsItemContentItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WebSearchOutputResultsItemContentItemDict(TypedDict, total=False, closed=True):
     title: str
@@ -5510,7 +5825,8 @@ class WebSearchOutputResultsItem(_b.Record):
     tool_use_id: Final[str]
     content: Final[tuple[WebSearchOutputResultsItemContentItem, ...]]
     def __init__(self, *, tool_use_id: str, content: Sequence[WebSearchOutputResultsItemContentItem | WebSearchOutputResultsItemContentItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputResultsItemDict]) -> WebSearchOutputResultsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputResultsItemDict]) -> WebSearchOutputResultsItem:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WebSearchOutputResultsItemDict(TypedDict, total=False, closed=True):
     tool_use_id: str
@@ -5527,7 +5843,8 @@ class WebSearchOutput(_b.Record):
     searchCount: Final[int | None]
     plainPageText: Final[Literal[True] | None]
     def __init__(self, *, query: str, results: Sequence[str | WebSearchOutputResultsItem | WebSearchOutputResultsItemDict], durationSeconds: float, searchCount: float | None = ..., plainPageText: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputDict]) -> WebSearchOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputDict]) -> WebSearchOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WebSearchOutputDict(TypedDict, total=False, closed=True):
     query: str
@@ -5550,7 +5867,8 @@ class WorkflowOutput(_b.Record):
     warning: Final[str | None]
     error: Final[str | None]
     def __init__(self, *, status: Literal["async_launched", "remote_launched"], taskId: str, taskType: Literal["local_workflow", "remote_agent"] | None = ..., workflowName: str | None = ..., runId: str | None = ..., summary: str | None = ..., transcriptDir: str | None = ..., scriptPath: str | None = ..., sessionUrl: str | None = ..., warning: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WorkflowOutputDict]) -> WorkflowOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WorkflowOutputDict]) -> WorkflowOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WorkflowOutputDict(TypedDict, total=False, closed=True):
     status: Literal["async_launched", "remote_launched"]
@@ -5569,7 +5887,8 @@ class WrapUpOutputNextStepActionsItemAction(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     action: Final[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]]
     def __init__(self, *, action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputNextStepActionsItemActionDict]) -> WrapUpOutputNextStepActionsItemAction: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputNextStepActionsItemActionDict]) -> WrapUpOutputNextStepActionsItemAction:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WrapUpOutputNextStepActionsItemActionDict(TypedDict, total=False, closed=True):
     action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]
@@ -5581,7 +5900,8 @@ class WrapUpOutputNextStep(_b.Record):
     blocked: Final[bool]
     actions: Final[tuple[_sk.WrapUpInputActionsItemLabel | WrapUpOutputNextStepActionsItemAction, ...]]
     def __init__(self, *, recap: str, ask: str | None = ..., blocked: bool, actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | WrapUpOutputNextStepActionsItemAction | WrapUpOutputNextStepActionsItemActionDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputNextStepDict]) -> WrapUpOutputNextStep: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputNextStepDict]) -> WrapUpOutputNextStep:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WrapUpOutputNextStepDict(TypedDict, total=False, closed=True):
     recap: str
@@ -5594,7 +5914,8 @@ class WrapUpOutput(_b.Record):
     asks: Final[bool]
     nextStep: Final[WrapUpOutputNextStep | None]
     def __init__(self, *, asks: bool, nextStep: WrapUpOutputNextStep | WrapUpOutputNextStepDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputDict]) -> WrapUpOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputDict]) -> WrapUpOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WrapUpOutputDict(TypedDict, total=False, closed=True):
     asks: bool
@@ -5619,7 +5940,8 @@ class WriteOutput(_b.Record):
     staged: Final[bool | None]
     stagedWording: Final[Literal["review", "card", "cloud", "linked", "policy"] | None]
     def __init__(self, *, type: Literal["create", "update"], filePath: str, content: str, structuredPatch: Sequence[FilePatchHunk | FilePatchHunkDict], originalFile: str | None, gitDiff: FileGitDiff | FileGitDiffDict | None = ..., userModified: bool | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WriteOutputDict]) -> WriteOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WriteOutputDict]) -> WriteOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class WriteOutputDict(TypedDict, total=False, closed=True):
     type: Literal["create", "update"]
@@ -5643,7 +5965,8 @@ class YieldOutput(_b.Record):
     declared: Final[tuple[PollOutputDeclaredItem | None, ...] | None]
     rows: Final[tuple[str | None, ...] | None]
     def __init__(self, *, content: str, eventCount: float, remainingWakeCount: float, media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[YieldOutputDict]) -> YieldOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[YieldOutputDict]) -> YieldOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class YieldOutputDict(TypedDict, total=False, closed=True):
     content: str
@@ -5670,7 +5993,8 @@ class GlobOutput(_b.Record):
     totalMatches: Final[int | None]
     countIsComplete: Final[bool | None]
     def __init__(self, *, numFiles: float, filenames: _b.Texts, durationMs: float, truncated: bool, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: float | None = ..., countIsComplete: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GlobOutputDict]) -> GlobOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GlobOutputDict]) -> GlobOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GlobOutputDict(TypedDict, total=False, closed=True):
     numFiles: float
@@ -5703,7 +6027,8 @@ class GrepOutput(_b.Record):
     appliedLimit: Final[int | None]
     appliedOffset: Final[int | None]
     def __init__(self, *, numFiles: float, filenames: _b.Texts, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: float | None = ..., numMatches: float | None = ..., totalFiles: float | None = ..., totalLines: float | None = ..., appliedLimit: float | None = ..., appliedOffset: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GrepOutputDict]) -> GrepOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GrepOutputDict]) -> GrepOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class GrepOutputDict(TypedDict, total=False, closed=True):
     numFiles: float
@@ -5734,7 +6059,8 @@ class PowerShellOutput(_b.Record):
     backgroundOutputPath: Final[str | None]
     """The file that a background command's output goes to."""
     def __init__(self, *, stdout: str, stderr: str, interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PowerShellOutputDict]) -> PowerShellOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PowerShellOutputDict]) -> PowerShellOutput:
+        """A copy with these fields changed. None takes an optional one out."""
 
 class PowerShellOutputDict(TypedDict, total=False, closed=True):
     stdout: str

@@ -30,6 +30,10 @@ class AnyEvent(_b.Event):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
+    _whole: Final[AnyEvent]
+    _apart: Final[_b.Alone[AnyEvent]]
+    _heard: Final[_b.Heard[Literal["classic.ConfigChange", "classic.CwdChanged", "classic.DirectoryAdded", "classic.Elicitation", "classic.ElicitationResult", "classic.FileChanged", "classic.InstructionsLoaded", "classic.Interrupt", "classic.MessageDisplay", "classic.Notification", "classic.PermissionDenied", "classic.PermissionRequest", "classic.PostCompact", "classic.PostModelSwitch", "classic.PostToolBatch", "classic.PostToolUse", "classic.PostToolUseFailure", "classic.PreCompact", "classic.PreModelSwitch", "classic.PreSkillShellCommand", "classic.PreToolUse", "classic.SessionEnd", "classic.SessionStart", "classic.Setup", "classic.Stop", "classic.StopFailure", "classic.SubagentStart", "classic.SubagentStop", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.UserPromptExpansion", "classic.UserPromptSubmit", "classic.WorktreeCreate", "classic.WorktreeRemove", "tool.call", "agent.call", "agent.limits", "agent.list", "agent.offer", "agent.register", "agent.report", "agent.spawn", "attribution.text", "audio.play", "audio.speak", "clock.after", "clock.every", "clock.now", "clock.sleep", "command.describe", "command.list", "command.register", "command.run", "config.describe", "config.list", "config.set", "engine.create", "env.get", "env.set", "fs.ancestors", "fs.copy", "fs.exists", "fs.list", "fs.read", "fs.remove", "fs.rename", "fs.stat", "fs.write", "http.fetch", "mcp.call", "mcp.connect", "model.classify", "model.complete", "model.fork", "plugin.register", "process.close", "process.end", "process.hookEnv", "process.open", "process.read", "process.run", "process.send", "process.signal", "process.spawn", "prompt.attachment", "prompt.autocomplete", "prompt.change", "prompt.compose", "prompt.context", "prompt.edit", "prompt.fill", "prompt.mention", "prompt.paint", "prompt.read", "prompt.section", "prompt.submit", "prompt.suggest", "session.append", "session.attach", "session.authorize", "session.compact", "session.cwd", "session.detach", "session.end", "session.id", "session.identity", "session.info", "session.load", "session.machine", "session.measure", "session.messages", "session.model", "session.receive", "session.redact", "session.repo", "session.root", "session.send", "session.start", "session.state", "session.stop", "session.surface", "session.surfaces", "session.turns", "session.usage", "session.version", "session.waitUntil", "settings.read", "skill.prompt", "state.get", "state.set", "store.delete", "store.get", "store.keys", "store.set", "telemetry.log", "telemetry.mark", "theme.clear", "theme.set", "tool.check", "tool.describe", "tool.judge", "tool.list", "tool.offer", "tool.register", "tool.run", "turn.abort", "turn.complete", "turn.start", "turn.step", "ui.blit", "ui.cancelNotify", "ui.close", "ui.copy", "ui.fault", "ui.focus", "ui.input", "ui.invalidate", "ui.key", "ui.log", "ui.message", "ui.notice", "ui.notify", "ui.offer", "ui.open", "ui.panes", "ui.place", "ui.pointer", "ui.press", "ui.render", "ui.resolve", "ui.scroll", "ui.select", "ui.selection", "ui.status", "ui.tip", "ui.toast", "ui.view", "vcs.detect", "vcs.diff", "vcs.isolate", "vcs.list", "vcs.release", "vcs.status", "wasm.compile"]]]
+    _such_as: Final[_r.Block | _r.Deny | _r.Allow | _r.Ask]
     Result: TypeAlias = _b.Result
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
@@ -46,9 +50,13 @@ class AnyClassic(AnyEvent):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyClassic]
+    _apart: Final[_b.Alone[AnyClassic]]
+    _heard: Final[_b.Heard[Literal["classic.ConfigChange", "classic.CwdChanged", "classic.DirectoryAdded", "classic.Elicitation", "classic.ElicitationResult", "classic.FileChanged", "classic.InstructionsLoaded", "classic.Interrupt", "classic.MessageDisplay", "classic.Notification", "classic.PermissionDenied", "classic.PermissionRequest", "classic.PostCompact", "classic.PostModelSwitch", "classic.PostToolBatch", "classic.PostToolUse", "classic.PostToolUseFailure", "classic.PreCompact", "classic.PreModelSwitch", "classic.PreSkillShellCommand", "classic.PreToolUse", "classic.SessionEnd", "classic.SessionStart", "classic.Setup", "classic.Stop", "classic.StopFailure", "classic.SubagentStart", "classic.SubagentStop", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.UserPromptExpansion", "classic.UserPromptSubmit", "classic.WorktreeCreate", "classic.WorktreeRemove"]]]
+    _such_as: Final[_r.Block | _r.Deny | _r.Allow | _r.Ask]
+    Result: TypeAlias = _r.AnyClassicResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyClassicResult]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -80,13 +88,17 @@ class AnyTool(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["tool.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyTool]
+    _apart: Final[_b.Alone[AnyTool]]
+    _heard: Final[_b.Heard[Literal["tool.call", "tool.check", "tool.describe", "tool.judge", "tool.list", "tool.offer", "tool.register", "tool.run"]]]
+    _such_as: Final[_r.Deny | _r.Ask | _r.Allow]
+    Result: TypeAlias = _r.AnyToolResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyToolResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., input: _b.MatchAnything = ..., ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., description: _b.MatchText = ..., isDeferred: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., subagentType: _b.MatchText = ..., name: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[AnyTool]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -96,13 +108,17 @@ class AnyAgent(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["agent.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyAgent]
+    _apart: Final[_b.Alone[AnyAgent]]
+    _heard: Final[_b.Heard[Literal["agent.call", "agent.limits", "agent.list", "agent.offer", "agent.register", "agent.report", "agent.spawn"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyAgentResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyAgentResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True] | bool] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., parentModel: _b.MatchText = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AnyAgent]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -112,13 +128,16 @@ class AnyAttribution(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["attribution.*"]]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyAttribution]
+    _apart: Final[_b.Alone[AnyAttribution]]
+    _heard: Final[_b.Heard[Literal["attribution.text"]]]
+    Result: TypeAlias = _r.AnyAttributionResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyAttributionResult]
     kind: Final[Literal["pr", "commit", "exemption", "remedy"]]
     text: Final[str]
     @classmethod
@@ -130,13 +149,17 @@ class AnyAudio(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["audio.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyAudio]
+    _apart: Final[_b.Alone[AnyAudio]]
+    _heard: Final[_b.Heard[Literal["audio.play", "audio.speak"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyAudioResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyAudioResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ..., text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AnyAudio]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -146,13 +169,17 @@ class AnyClock(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["clock.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyClock]
+    _apart: Final[_b.Alone[AnyClock]]
+    _heard: Final[_b.Heard[Literal["clock.after", "clock.every", "clock.now", "clock.sleep"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyClockResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyClockResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[AnyClock]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -162,13 +189,17 @@ class AnyCommand(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["command.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyCommand]
+    _apart: Final[_b.Alone[AnyCommand]]
+    _heard: Final[_b.Heard[Literal["command.describe", "command.list", "command.register", "command.run"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyCommandResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyCommandResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.Match[Literal[True] | bool] = ..., immediate: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., aliases: _b.MatchText = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ..., args: _b.MatchText = ..., origin: _b.Match[_m.PromptOriginComposerMatcher] = ..., presentation: _b.Match[_m.CommandPresentationMatcher] = ...) -> _x.Matcher[AnyCommand]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -178,13 +209,17 @@ class AnyConfig(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["config.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyConfig]
+    _apart: Final[_b.Alone[AnyConfig]]
+    _heard: Final[_b.Heard[Literal["config.describe", "config.list", "config.set"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyConfigResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyConfigResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ..., value: _b.Match[str | float | bool] = ..., previous: _b.Match[str | float | bool] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher2] = ...) -> _x.Matcher[AnyConfig]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -194,13 +229,16 @@ class AnyEngine(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["engine.*"]]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyEngine]
+    _apart: Final[_b.Alone[AnyEngine]]
+    _heard: Final[_b.Heard[Literal["engine.create"]]]
+    Result: TypeAlias = _r.AnyEngineResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyEngineResult]
     plugins: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.MatchText = ...) -> _x.Matcher[AnyEngine]:
@@ -211,13 +249,17 @@ class AnyEnv(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["env.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyEnv]
+    _apart: Final[_b.Alone[AnyEnv]]
+    _heard: Final[_b.Heard[Literal["env.get", "env.set"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyEnvResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyEnvResult]
     name: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[AnyEnv]:
@@ -228,13 +270,17 @@ class AnyFs(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["fs.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyFs]
+    _apart: Final[_b.Alone[AnyFs]]
+    _heard: Final[_b.Heard[Literal["fs.ancestors", "fs.copy", "fs.exists", "fs.list", "fs.read", "fs.remove", "fs.rename", "fs.stat", "fs.write"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyFsResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyFsResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ..., from_: _b.MatchText = ..., to: _b.MatchText = ..., path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ..., ifVersion: _b.MatchNumber = ..., resolve: _b.MatchFlag = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyFs]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -244,13 +290,17 @@ class AnyHttp(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["http.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyHttp]
+    _apart: Final[_b.Alone[AnyHttp]]
+    _heard: Final[_b.Heard[Literal["http.fetch"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyHttpResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyHttpResult]
     url: Final[str]
     init: Final[_sh.HttpInit | None]
     @classmethod
@@ -262,13 +312,17 @@ class AnyMcp(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["mcp.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyMcp]
+    _apart: Final[_b.Alone[AnyMcp]]
+    _heard: Final[_b.Heard[Literal["mcp.call", "mcp.connect"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyMcpResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyMcpResult]
     server: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, server: _b.MatchText = ..., tool: _b.MatchText = ..., args: _b.Match[_b.Fields] = ..., asApp: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ...) -> _x.Matcher[AnyMcp]:
@@ -279,13 +333,17 @@ class AnyModel(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["model.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyModel]
+    _apart: Final[_b.Alone[AnyModel]]
+    _heard: Final[_b.Heard[Literal["model.classify", "model.complete", "model.fork"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyModelResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyModelResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.MatchNumber = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[AnyModel]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -295,13 +353,17 @@ class AnyPlugin(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["plugin.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyPlugin]
+    _apart: Final[_b.Alone[AnyPlugin]]
+    _heard: Final[_b.Heard[Literal["plugin.register"]]]
+    _such_as: Final[_r.Allow]
+    Result: TypeAlias = _r.AnyPluginResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyPluginResult]
     name: Final[str]
     tier: Final[Literal["append", "user", "prepend", "builtin"]]
     root: Final[str]
@@ -321,13 +383,17 @@ class AnyProcess(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["process.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyProcess]
+    _apart: Final[_b.Alone[AnyProcess]]
+    _heard: Final[_b.Heard[Literal["process.close", "process.end", "process.hookEnv", "process.open", "process.read", "process.run", "process.send", "process.signal", "process.spawn"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyProcessResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyProcessResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ..., env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ..., sandbox: _b.Match[Literal[True]] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., init: _b.Match[_m.ProcessRunInitMatcher] = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., input: _b.MatchText = ..., child: _b.MatchText = ...) -> _x.Matcher[AnyProcess]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -337,13 +403,17 @@ class AnyPrompt(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["prompt.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyPrompt]
+    _apart: Final[_b.Alone[AnyPrompt]]
+    _heard: Final[_b.Heard[Literal["prompt.attachment", "prompt.autocomplete", "prompt.change", "prompt.compose", "prompt.context", "prompt.edit", "prompt.fill", "prompt.mention", "prompt.paint", "prompt.read", "prompt.section", "prompt.submit", "prompt.suggest"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyPromptResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyPromptResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.Match[str | None] = ..., origin: _b.Match[_m.EngineOriginMatcher] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., name: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ...) -> _x.Matcher[AnyPrompt]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -353,13 +423,17 @@ class AnySession(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["session.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnySession]
+    _apart: Final[_b.Alone[AnySession]]
+    _heard: Final[_b.Heard[Literal["session.append", "session.attach", "session.authorize", "session.compact", "session.cwd", "session.detach", "session.end", "session.id", "session.identity", "session.info", "session.load", "session.machine", "session.measure", "session.messages", "session.model", "session.receive", "session.redact", "session.repo", "session.root", "session.send", "session.start", "session.state", "session.stop", "session.surface", "session.surfaces", "session.turns", "session.usage", "session.version", "session.waitUntil"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnySessionResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnySessionResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher3] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ..., reason: _b.Match[Literal["detach", "end", "clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ..., id: _b.MatchText = ..., context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., to: _b.MatchText = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ..., status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ..., isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ..., label: _b.MatchText = ...) -> _x.Matcher[AnySession]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -369,13 +443,17 @@ class AnySettings(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["settings.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnySettings]
+    _apart: Final[_b.Alone[AnySettings]]
+    _heard: Final[_b.Heard[Literal["settings.read"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnySettingsResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnySettingsResult]
     source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
     layers: Final[tuple[_sh.SettingsLayer, ...]]
     @classmethod
@@ -387,13 +465,16 @@ class AnySkill(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["skill.*"]]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnySkill]
+    _apart: Final[_b.Alone[AnySkill]]
+    _heard: Final[_b.Heard[Literal["skill.prompt"]]]
+    Result: TypeAlias = _r.AnySkillResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnySkillResult]
     skill: Final[str]
     text: Final[str]
     frontmatter: Final[Mapping[str, _sh.SkillFrontmatterValueHeld]]
@@ -410,13 +491,17 @@ class AnyState(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["state.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyState]
+    _apart: Final[_b.Alone[AnyState]]
+    _heard: Final[_b.Heard[Literal["state.get", "state.set"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyStateResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyStateResult]
     plugin: Final[str]
     key: Final[str]
     id: Final[str | None]
@@ -429,13 +514,17 @@ class AnyStore(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["store.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyStore]
+    _apart: Final[_b.Alone[AnyStore]]
+    _heard: Final[_b.Heard[Literal["store.delete", "store.get", "store.keys", "store.set"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyStoreResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyStoreResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ..., isVersioned: _b.Match[Literal[True]] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[AnyStore]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -445,13 +534,17 @@ class AnyTelemetry(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["telemetry.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyTelemetry]
+    _apart: Final[_b.Alone[AnyTelemetry]]
+    _heard: Final[_b.Heard[Literal["telemetry.log", "telemetry.mark"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyTelemetryResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyTelemetryResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["anthropic", "collector"]] = ..., event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ..., span: _b.Match[_m.TelemetrySpanMatcher] = ..., feature: _b.MatchText = ..., kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., reason: _b.MatchText = ...) -> _x.Matcher[AnyTelemetry]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -461,13 +554,17 @@ class AnyTheme(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["theme.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyTheme]
+    _apart: Final[_b.Alone[AnyTheme]]
+    _heard: Final[_b.Heard[Literal["theme.clear", "theme.set"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyThemeResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyThemeResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ...) -> _x.Matcher[AnyTheme]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -477,13 +574,17 @@ class AnyTurn(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["turn.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyTurn]
+    _apart: Final[_b.Alone[AnyTurn]]
+    _heard: Final[_b.Heard[Literal["turn.abort", "turn.complete", "turn.start", "turn.step"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyTurnResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyTurnResult]
     turnId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ..., reason: _b.Match[Literal["refusal", "error", "aborted", "answer"]] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., text: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.MatchNumber = ...) -> _x.Matcher[AnyTurn]:
@@ -494,13 +595,17 @@ class AnyUi(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["ui.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyUi]
+    _apart: Final[_b.Alone[AnyUi]]
+    _heard: Final[_b.Heard[Literal["ui.blit", "ui.cancelNotify", "ui.close", "ui.copy", "ui.fault", "ui.focus", "ui.input", "ui.invalidate", "ui.key", "ui.log", "ui.message", "ui.notice", "ui.notify", "ui.offer", "ui.open", "ui.panes", "ui.place", "ui.pointer", "ui.press", "ui.render", "ui.resolve", "ui.scroll", "ui.select", "ui.selection", "ui.status", "ui.tip", "ui.toast", "ui.view"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyUiResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyUiResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.MatchNumber = ..., rows: _b.MatchNumber = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ..., id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher] = ..., value: _b.MatchAnything = ..., text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList", "Prompt"]] = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ..., plugin: _b.MatchText = ..., kind: _b.Match[Literal["submit", "change", "suggestion", "upsell", "hint"]] = ..., event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., action: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ..., data: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ..., place: _b.Match[Literal["prompt", "toast", "bar"]] = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ..., link: _b.Match[_m.PressedLinkMatcher] = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ..., offset: _b.MatchNumber = ..., by: _b.MatchNumber = ..., bodyRows: _b.MatchNumber = ..., contentRows: _b.MatchNumber = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ..., candidates: _b.Match[_m.UiTipCandidateMatcher] = ..., timeoutMs: _b.MatchNumber = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[AnyUi]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -510,13 +615,17 @@ class AnyVcs(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["vcs.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyVcs]
+    _apart: Final[_b.Alone[AnyVcs]]
+    _heard: Final[_b.Heard[Literal["vcs.detect", "vcs.diff", "vcs.isolate", "vcs.list", "vcs.release", "vcs.status"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyVcsResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyVcsResult]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., vcs: _b.MatchText = ..., base: _b.Match[Literal["default", "head", "fresh"]] = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ..., name: _b.MatchText = ..., from_: _b.MatchText = ..., for_: _b.Match[Literal["session", "agent"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ..., since: _b.MatchText = ...) -> _x.Matcher[AnyVcs]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
@@ -526,13 +635,17 @@ class AnyWasm(AnyEvent):
 
     Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
     """
-    _name: Final[Literal["*"]]
+    _name: Final[Literal["wasm.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    Result: TypeAlias = _b.Result
+    _whole: Final[AnyWasm]
+    _apart: Final[_b.Alone[AnyWasm]]
+    _heard: Final[_b.Heard[Literal["wasm.compile"]]]
+    _such_as: Final[_r.Deny]
+    Result: TypeAlias = _r.AnyWasmResult
     _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
+    _pending: Final[_r.PendingAnyWasmResult]
     path: Final[str | None]
     base64: Final[str]
     @classmethod
@@ -548,12 +661,16 @@ class ToolCall(AnyTool):
     Only a mod, made by `hooktypes build`, serves it.
     """
     _name: Final[Literal["tool.call"]]
-    Result: TypeAlias = _r.ToolCallResult[object]
+    Result: TypeAlias = _r.ToolCallResult[object, ToolCall]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[object]]
+    _pending: Final[_r.PendingToolCallResult[object, ToolCall]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ToolCall]
+    _apart: Final[_b.Alone[ToolCall]]
+    _heard: Final[_b.Heard[Literal["tool.call"]]]
+    _such_as: Final[_r.Deny]
     tool: Final[str]
     tool_use_id: Final[str]
     agentId: Final[str | None]
@@ -561,7 +678,7 @@ class ToolCall(AnyTool):
     where: Final[_w.ToolCallWhere | _w.ToolCallNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ToolCall:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> ToolCall: ...
 
 class AgentCall(AnyAgent):
@@ -579,6 +696,10 @@ class AgentCall(AnyAgent):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[AgentCall]
+    _apart: Final[_b.Alone[AgentCall]]
+    _heard: Final[_b.Heard[Literal["agent.call"]]]
+    _such_as: Final[_r.Deny]
     tool: Final[str]
     input: Final[Mapping[str, object]]
     agentId: Final[str | None]
@@ -586,7 +707,7 @@ class AgentCall(AnyAgent):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[AgentCall]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: Mapping[str, object] = ..., agentId: str | None = ...) -> AgentCall:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AgentLimits(AnyAgent):
@@ -604,11 +725,15 @@ class AgentLimits(AnyAgent):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[AgentLimits]
+    _apart: Final[_b.Alone[AgentLimits]]
+    _heard: Final[_b.Heard[Literal["agent.limits"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[AgentLimits]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> AgentLimits:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AgentList(AnyAgent):
@@ -626,11 +751,15 @@ class AgentList(AnyAgent):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[AgentList]
+    _apart: Final[_b.Alone[AgentList]]
+    _heard: Final[_b.Heard[Literal["agent.list"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[AgentList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> AgentList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AgentOffer(AnyAgent):
@@ -647,6 +776,9 @@ class AgentOffer(AnyAgent):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[AgentOffer]
+    _apart: Final[_b.Alone[AgentOffer]]
+    _heard: Final[_b.Heard[Literal["agent.offer"]]]
     agent: Final[str]
     description: Final[str]
     source: Final[str]
@@ -656,7 +788,7 @@ class AgentOffer(AnyAgent):
     def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[AgentOffer]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, agent: str = ..., description: str = ..., source: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., agentId: str | None = ...) -> AgentOffer:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AgentRegister(AnyAgent):
@@ -674,6 +806,10 @@ class AgentRegister(AnyAgent):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[AgentRegister]
+    _apart: Final[_b.Alone[AgentRegister]]
+    _heard: Final[_b.Heard[Literal["agent.register"]]]
+    _such_as: Final[_r.Deny]
     name: Final[str]
     description: Final[str]
     prompt: Final[str]
@@ -696,7 +832,7 @@ class AgentRegister(AnyAgent):
     def where(cls, __mapping: _b.Fields = ..., /, *, memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True]] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ...) -> _x.Matcher[AgentRegister]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., prompt: str = ..., tools: _b.Texts | None = ..., disallowedTools: _b.Texts | None = ..., model: str | None = ..., effort: str | float | None = ..., permissionMode: str | None = ..., mcpServers: Sequence[Mapping[str, object] | str] | None = ..., hooks: Mapping[str, object] | None = ..., maxTurns: float | None = ..., autoCompactWindow: float | None = ..., skills: _b.Texts | None = ..., initialPrompt: str | None = ..., memory: Literal["user", "project", "local"] | None = ..., background: Literal[True] | None = ..., omitClaudeMd: Literal[True] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> AgentRegister:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AgentReport(AnyAgent):
@@ -713,6 +849,9 @@ class AgentReport(AnyAgent):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[AgentReport]
+    _apart: Final[_b.Alone[AgentReport]]
+    _heard: Final[_b.Heard[Literal["agent.report"]]]
     agentId: Final[str]
     parentAgentId: Final[str | None]
     copiedTo: Final[tuple[str, ...] | None]
@@ -724,7 +863,7 @@ class AgentReport(AnyAgent):
     def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., text: _b.MatchText = ...) -> _x.Matcher[AgentReport]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, agentId: str = ..., parentAgentId: str | None = ..., copiedTo: _b.Texts | None = ..., subagentType: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., status: Literal["completed", "failed", "stopped"] = ..., text: str = ...) -> AgentReport:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AgentSpawn(AnyAgent):
@@ -741,6 +880,10 @@ class AgentSpawn(AnyAgent):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[AgentSpawn]
+    _apart: Final[_b.Alone[AgentSpawn]]
+    _heard: Final[_b.Heard[Literal["agent.spawn"]]]
+    _such_as: Final[_r.Deny]
     tool_use_id: Final[str]
     prompt: Final[str]
     description: Final[str]
@@ -761,7 +904,7 @@ class AgentSpawn(AnyAgent):
     def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., isTeammate: _b.Match[Literal[True]] = ..., tool_use_id: _b.MatchText = ..., prompt: _b.MatchText = ..., description: _b.MatchText = ..., subagentType: _b.MatchText = ..., model: _b.MatchText = ..., parentModel: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., permissionMode: _b.MatchText = ..., background: _b.MatchFlag = ..., fork: _b.MatchFlag = ..., name: _b.MatchText = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AgentSpawn]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., prompt: str = ..., description: str = ..., subagentType: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., model: str | None = ..., parentModel: str = ..., parentAgentId: str | None = ..., permissionMode: str | None = ..., background: bool = ..., fork: bool = ..., isTeammate: Literal[True] | None = ..., workflow: _sh.AgentSpawnInputWorkflow | _sh.AgentSpawnInputWorkflowDict | None = ..., resume: _sh.AgentSpawnInputResume | _sh.AgentSpawnInputResumeDict | None = ..., name: str | None = ..., cwd: str | None = ...) -> AgentSpawn:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AttributionText(AnyAttribution):
@@ -778,13 +921,16 @@ class AttributionText(AnyAttribution):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[AttributionText]
+    _apart: Final[_b.Alone[AttributionText]]
+    _heard: Final[_b.Heard[Literal["attribution.text"]]]
     kind: Final[Literal["pr", "commit", "exemption", "remedy"]]
     text: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["pr", "commit", "exemption", "remedy"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[AttributionText]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["pr", "commit", "exemption", "remedy"] = ..., text: str = ...) -> AttributionText:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AudioPlay(AnyAudio):
@@ -802,6 +948,10 @@ class AudioPlay(AnyAudio):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[AudioPlay]
+    _apart: Final[_b.Alone[AudioPlay]]
+    _heard: Final[_b.Heard[Literal["audio.play"]]]
+    _such_as: Final[_r.Deny]
     clip: Final[_sh.AudioClipAsset | _sh.AudioClipUrl | _sh.AudioClipBase64]
     shouldLoop: Final[bool]
     gain: Final[float | None]
@@ -809,7 +959,7 @@ class AudioPlay(AnyAudio):
     def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ...) -> _x.Matcher[AudioPlay]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, clip: _sh.AudioClipAsset | _sh.AudioClipAssetDict | _sh.AudioClipUrl | _sh.AudioClipUrlDict | _sh.AudioClipBase64 | _sh.AudioClipBase64Dict = ..., shouldLoop: bool = ..., gain: float | None = ...) -> AudioPlay:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AudioSpeak(AnyAudio):
@@ -827,13 +977,17 @@ class AudioSpeak(AnyAudio):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[AudioSpeak]
+    _apart: Final[_b.Alone[AudioSpeak]]
+    _heard: Final[_b.Heard[Literal["audio.speak"]]]
+    _such_as: Final[_r.Deny]
     text: Final[str]
     voice: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AudioSpeak]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., voice: str | None = ...) -> AudioSpeak:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ClockAfter(AnyClock):
@@ -850,12 +1004,16 @@ class ClockAfter(AnyClock):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ClockAfter]
+    _apart: Final[_b.Alone[ClockAfter]]
+    _heard: Final[_b.Heard[Literal["clock.after"]]]
+    _such_as: Final[_r.Deny]
     ms: Final[float]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockAfter]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockAfter:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ClockEvery(AnyClock):
@@ -872,12 +1030,16 @@ class ClockEvery(AnyClock):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ClockEvery]
+    _apart: Final[_b.Alone[ClockEvery]]
+    _heard: Final[_b.Heard[Literal["clock.every"]]]
+    _such_as: Final[_r.Deny]
     ms: Final[float]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockEvery]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockEvery:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ClockNow(AnyClock):
@@ -894,11 +1056,15 @@ class ClockNow(AnyClock):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ClockNow]
+    _apart: Final[_b.Alone[ClockNow]]
+    _heard: Final[_b.Heard[Literal["clock.now"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ClockNow]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> ClockNow:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ClockSleep(AnyClock):
@@ -915,12 +1081,16 @@ class ClockSleep(AnyClock):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ClockSleep]
+    _apart: Final[_b.Alone[ClockSleep]]
+    _heard: Final[_b.Heard[Literal["clock.sleep"]]]
+    _such_as: Final[_r.Deny]
     ms: Final[float]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockSleep]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockSleep:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class CommandDescribe(AnyCommand):
@@ -937,6 +1107,9 @@ class CommandDescribe(AnyCommand):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[CommandDescribe]
+    _apart: Final[_b.Alone[CommandDescribe]]
+    _heard: Final[_b.Heard[Literal["command.describe"]]]
     command: Final[str]
     description: Final[str]
     argumentHint: Final[str | None]
@@ -947,7 +1120,7 @@ class CommandDescribe(AnyCommand):
     def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., immediate: _b.MatchFlag = ...) -> _x.Matcher[CommandDescribe]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., description: str = ..., argumentHint: str | None = ..., isHidden: bool = ..., immediate: bool = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> CommandDescribe:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class CommandList(AnyCommand):
@@ -964,11 +1137,15 @@ class CommandList(AnyCommand):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[CommandList]
+    _apart: Final[_b.Alone[CommandList]]
+    _heard: Final[_b.Heard[Literal["command.list"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[CommandList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> CommandList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class CommandRegister(AnyCommand):
@@ -985,6 +1162,10 @@ class CommandRegister(AnyCommand):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[CommandRegister]
+    _apart: Final[_b.Alone[CommandRegister]]
+    _heard: Final[_b.Heard[Literal["command.register"]]]
+    _such_as: Final[_r.Deny]
     name: Final[str]
     description: Final[str]
     argumentHint: Final[str | None]
@@ -997,7 +1178,7 @@ class CommandRegister(AnyCommand):
     def where(cls, __mapping: _b.Fields = ..., /, *, immediate: _b.Match[Literal[True]] = ..., isHidden: _b.Match[Literal[True]] = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., aliases: _b.MatchText = ...) -> _x.Matcher[CommandRegister]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., argumentHint: str | None = ..., immediate: Literal[True] | None = ..., aliases: _b.Texts | None = ..., isHidden: Literal[True] | None = ..., isTerminalOnly: Literal[True] | None = ..., isWorkspaceFree: Literal[True] | None = ...) -> CommandRegister:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class CommandRun(AnyCommand):
@@ -1014,6 +1195,9 @@ class CommandRun(AnyCommand):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[CommandRun]
+    _apart: Final[_b.Alone[CommandRun]]
+    _heard: Final[_b.Heard[Literal["command.run"]]]
     command: Final[str]
     args: Final[str]
     origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin]
@@ -1021,7 +1205,7 @@ class CommandRun(AnyCommand):
     where: Final[_w.CommandRunWhere | _w.CommandRunNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., args: str = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict = ..., presentation: _sh.CommandPresentation | _sh.CommandPresentationDict = ...) -> CommandRun:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ConfigDescribe(AnyConfig):
@@ -1038,6 +1222,9 @@ class ConfigDescribe(AnyConfig):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ConfigDescribe]
+    _apart: Final[_b.Alone[ConfigDescribe]]
+    _heard: Final[_b.Heard[Literal["config.describe"]]]
     key: Final[str]
     label: Final[str]
     description: Final[str | None]
@@ -1047,7 +1234,7 @@ class ConfigDescribe(AnyConfig):
     def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ...) -> _x.Matcher[ConfigDescribe]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., label: str = ..., description: str | None = ..., isHidden: bool = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> ConfigDescribe:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ConfigList(AnyConfig):
@@ -1065,11 +1252,15 @@ class ConfigList(AnyConfig):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ConfigList]
+    _apart: Final[_b.Alone[ConfigList]]
+    _heard: Final[_b.Heard[Literal["config.list"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ConfigList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> ConfigList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ConfigSet(AnyConfig):
@@ -1086,6 +1277,10 @@ class ConfigSet(AnyConfig):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ConfigSet]
+    _apart: Final[_b.Alone[ConfigSet]]
+    _heard: Final[_b.Heard[Literal["config.set"]]]
+    _such_as: Final[_r.Deny]
     key: Final[str]
     value: Final[tuple[str, ...] | str | float | bool]
     previous: Final[tuple[str, ...] | str | float | bool]
@@ -1094,7 +1289,7 @@ class ConfigSet(AnyConfig):
     where: Final[_w.ConfigSetWhere | _w.ConfigSetNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: _b.Texts | str | float | bool = ..., previous: _b.Texts | str | float | bool = ..., provider: _sh.Origin | _sh.OriginDict = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> ConfigSet:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class EngineCreate(AnyEngine):
@@ -1111,12 +1306,15 @@ class EngineCreate(AnyEngine):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[EngineCreate]
+    _apart: Final[_b.Alone[EngineCreate]]
+    _heard: Final[_b.Heard[Literal["engine.create"]]]
     plugins: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.MatchText = ...) -> _x.Matcher[EngineCreate]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, plugins: _b.Texts = ...) -> EngineCreate:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class EnvGet(AnyEnv):
@@ -1133,12 +1331,16 @@ class EnvGet(AnyEnv):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[EnvGet]
+    _apart: Final[_b.Alone[EnvGet]]
+    _heard: Final[_b.Heard[Literal["env.get"]]]
+    _such_as: Final[_r.Deny]
     name: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ...) -> _x.Matcher[EnvGet]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ...) -> EnvGet:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class EnvSet(AnyEnv):
@@ -1156,13 +1358,17 @@ class EnvSet(AnyEnv):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[EnvSet]
+    _apart: Final[_b.Alone[EnvSet]]
+    _heard: Final[_b.Heard[Literal["env.set"]]]
+    _such_as: Final[_r.Deny]
     name: Final[str]
     value: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[EnvSet]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., value: str | None = ...) -> EnvSet:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class FsAncestors(AnyFs):
@@ -1180,6 +1386,10 @@ class FsAncestors(AnyFs):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[FsAncestors]
+    _apart: Final[_b.Alone[FsAncestors]]
+    _heard: Final[_b.Heard[Literal["fs.ancestors"]]]
+    _such_as: Final[_r.Deny]
     names: Final[tuple[str, ...]]
     of: Final[str | None]
     below: Final[str | None]
@@ -1187,7 +1397,7 @@ class FsAncestors(AnyFs):
     def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ...) -> _x.Matcher[FsAncestors]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, names: _b.Texts = ..., of: str | None = ..., below: str | None = ...) -> FsAncestors:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class FsCopy(AnyFs):
@@ -1204,6 +1414,10 @@ class FsCopy(AnyFs):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[FsCopy]
+    _apart: Final[_b.Alone[FsCopy]]
+    _heard: Final[_b.Heard[Literal["fs.copy"]]]
+    _such_as: Final[_r.Deny]
     from_: Final[str]
     to: Final[str]
     @overload
@@ -1214,7 +1428,7 @@ class FsCopy(AnyFs):
     def where(cls, __mapping: _b.Fields = ..., /, *, from_: _b.MatchText = ..., to: _b.MatchText = ...) -> _x.Matcher[FsCopy]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> FsCopy:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class FsExists(AnyFs):
@@ -1231,12 +1445,16 @@ class FsExists(AnyFs):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[FsExists]
+    _apart: Final[_b.Alone[FsExists]]
+    _heard: Final[_b.Heard[Literal["fs.exists"]]]
+    _such_as: Final[_r.Deny]
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[FsExists]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> FsExists:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class FsList(AnyFs):
@@ -1253,12 +1471,16 @@ class FsList(AnyFs):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[FsList]
+    _apart: Final[_b.Alone[FsList]]
+    _heard: Final[_b.Heard[Literal["fs.list"]]]
+    _such_as: Final[_r.Deny]
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[FsList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> FsList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class FsRead(AnyFs):
@@ -1276,6 +1498,10 @@ class FsRead(AnyFs):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[FsRead]
+    _apart: Final[_b.Alone[FsRead]]
+    _heard: Final[_b.Heard[Literal["fs.read"]]]
+    _such_as: Final[_r.Deny]
     path: Final[str]
     as_: Final[Literal["text", "bytes"]]
     offset: Final[int | None]
@@ -1288,7 +1514,7 @@ class FsRead(AnyFs):
     def where(cls, __mapping: _b.Fields = ..., /, *, as_: _b.Match[Literal["text", "bytes"]] = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ...) -> _x.Matcher[FsRead]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., as_: Literal["text", "bytes"] = ..., offset: float | None = ..., length: float | None = ...) -> FsRead:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class FsRemove(AnyFs):
@@ -1305,13 +1531,17 @@ class FsRemove(AnyFs):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[FsRemove]
+    _apart: Final[_b.Alone[FsRemove]]
+    _heard: Final[_b.Heard[Literal["fs.remove"]]]
+    _such_as: Final[_r.Deny]
     path: Final[str]
     ifVersion: Final[int | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[FsRemove]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., ifVersion: float | None = ...) -> FsRemove:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class FsRename(AnyFs):
@@ -1329,6 +1559,10 @@ class FsRename(AnyFs):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[FsRename]
+    _apart: Final[_b.Alone[FsRename]]
+    _heard: Final[_b.Heard[Literal["fs.rename"]]]
+    _such_as: Final[_r.Deny]
     from_: Final[str]
     to: Final[str]
     @overload
@@ -1339,7 +1573,7 @@ class FsRename(AnyFs):
     def where(cls, __mapping: _b.Fields = ..., /, *, from_: _b.MatchText = ..., to: _b.MatchText = ...) -> _x.Matcher[FsRename]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> FsRename:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class FsStat(AnyFs):
@@ -1357,13 +1591,17 @@ class FsStat(AnyFs):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[FsStat]
+    _apart: Final[_b.Alone[FsStat]]
+    _heard: Final[_b.Heard[Literal["fs.stat"]]]
+    _such_as: Final[_r.Deny]
     path: Final[str]
     resolve: Final[bool]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., resolve: _b.MatchFlag = ...) -> _x.Matcher[FsStat]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., resolve: bool = ...) -> FsStat:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class FsWrite(AnyFs):
@@ -1380,6 +1618,10 @@ class FsWrite(AnyFs):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[FsWrite]
+    _apart: Final[_b.Alone[FsWrite]]
+    _heard: Final[_b.Heard[Literal["fs.write"]]]
+    _such_as: Final[_r.Deny]
     path: Final[str]
     text: Final[str]
     base64: Final[str | None]
@@ -1388,7 +1630,7 @@ class FsWrite(AnyFs):
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[FsWrite]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., text: str = ..., base64: str | None = ..., ifVersion: float | None = ...) -> FsWrite:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class HttpFetch(AnyHttp):
@@ -1406,13 +1648,17 @@ class HttpFetch(AnyHttp):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[HttpFetch]
+    _apart: Final[_b.Alone[HttpFetch]]
+    _heard: Final[_b.Heard[Literal["http.fetch"]]]
+    _such_as: Final[_r.Deny]
     url: Final[str]
     init: Final[_sh.HttpInit | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, init: _b.Match[_m.HttpInitMatcher] = ..., url: _b.MatchText = ...) -> _x.Matcher[HttpFetch]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., init: _sh.HttpInit | _sh.HttpInitDict | None = ...) -> HttpFetch:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class McpCall(AnyMcp):
@@ -1430,6 +1676,10 @@ class McpCall(AnyMcp):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[McpCall]
+    _apart: Final[_b.Alone[McpCall]]
+    _heard: Final[_b.Heard[Literal["mcp.call"]]]
+    _such_as: Final[_r.Deny]
     server: Final[str]
     tool: Final[str]
     args: Final[Mapping[str, object]]
@@ -1438,7 +1688,7 @@ class McpCall(AnyMcp):
     def where(cls, __mapping: _b.Fields = ..., /, *, server: _b.MatchText = ..., tool: _b.MatchText = ..., args: _b.Match[_b.Fields] = ..., asApp: _b.MatchFlag = ...) -> _x.Matcher[McpCall]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., tool: str = ..., args: Mapping[str, object] = ..., asApp: bool | None = ...) -> McpCall:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class McpConnect(AnyMcp):
@@ -1455,13 +1705,17 @@ class McpConnect(AnyMcp):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[McpConnect]
+    _apart: Final[_b.Alone[McpConnect]]
+    _heard: Final[_b.Heard[Literal["mcp.connect"]]]
+    _such_as: Final[_r.Deny]
     server: Final[str]
     provider: Final[_sh.Origin]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., server: _b.MatchText = ...) -> _x.Matcher[McpConnect]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> McpConnect:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ModelClassify(AnyModel):
@@ -1478,6 +1732,10 @@ class ModelClassify(AnyModel):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ModelClassify]
+    _apart: Final[_b.Alone[ModelClassify]]
+    _heard: Final[_b.Heard[Literal["model.classify"]]]
+    _such_as: Final[_r.Deny]
     text: Final[str]
     labels: Final[tuple[str, ...]]
     options: Final[_sh.ClassifyOptions | None]
@@ -1485,7 +1743,7 @@ class ModelClassify(AnyModel):
     def where(cls, __mapping: _b.Fields = ..., /, *, options: _b.Match[_m.ClassifyOptionsMatcher] = ..., text: _b.MatchText = ..., labels: _b.MatchText = ...) -> _x.Matcher[ModelClassify]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., labels: _b.Texts = ..., options: _sh.ClassifyOptions | _sh.ClassifyOptionsDict | None = ...) -> ModelClassify:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ModelComplete(AnyModel):
@@ -1503,6 +1761,10 @@ class ModelComplete(AnyModel):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ModelComplete]
+    _apart: Final[_b.Alone[ModelComplete]]
+    _heard: Final[_b.Heard[Literal["model.complete"]]]
+    _such_as: Final[_r.Deny]
     model: Final[str]
     prompt: Final[str]
     system: Final[str | None]
@@ -1524,7 +1786,7 @@ class ModelComplete(AnyModel):
     def where(cls, __mapping: _b.Fields = ..., /, *, promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., maxTokens: _b.MatchNumber = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[ModelComplete]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., prompt: str = ..., system: str | None = ..., promptBlocks: Sequence[_sh.ModelTextBlock | _sh.ModelTextBlockDict] | None = ..., promptMessages: Sequence[_sh.ApiMessage | _sh.ApiMessageDict] | None = ..., tools: Sequence[_sh.ModelTool | _sh.ModelToolDict] | None = ..., from_: _sh.ModelCompleteInputFrom | _sh.ModelCompleteInputFromDict | None = ..., systemBlocks: Sequence[_sh.ModelTextBlock | _sh.ModelTextBlockDict] | None = ..., maxTokens: float | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., schema: Mapping[str, object] | None = ..., thinking: bool | None = ..., timeoutMs: float | None = ...) -> ModelComplete:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ModelFork(AnyModel):
@@ -1542,13 +1804,17 @@ class ModelFork(AnyModel):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ModelFork]
+    _apart: Final[_b.Alone[ModelFork]]
+    _heard: Final[_b.Heard[Literal["model.fork"]]]
+    _such_as: Final[_r.Deny]
     prompt: Final[str]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., prompt: _b.MatchText = ...) -> _x.Matcher[ModelFork]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, prompt: str = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> ModelFork:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PluginRegister(AnyPlugin):
@@ -1565,6 +1831,10 @@ class PluginRegister(AnyPlugin):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PluginRegister]
+    _apart: Final[_b.Alone[PluginRegister]]
+    _heard: Final[_b.Heard[Literal["plugin.register"]]]
+    _such_as: Final[_r.Allow]
     name: Final[str]
     tier: Final[Literal["append", "user", "prepend", "builtin"]]
     root: Final[str]
@@ -1579,7 +1849,7 @@ class PluginRegister(AnyPlugin):
     def where(cls, __mapping: _b.Fields = ..., /, *, uses: _b.Match[_m.PluginRegisterUsesMatcher] = ..., provides: _b.Match[_m.PluginProvidesMatcher] = ..., hosts: _b.Match[_m.PluginHostsMatcher] = ..., tier: _b.Match[Literal["append", "user", "prepend", "builtin"]] = ..., requiredByOrganization: _b.Match[Literal[True]] = ..., unread: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., name: _b.MatchText = ..., root: _b.MatchText = ..., version: _b.MatchText = ..., provenance: _b.MatchText = ...) -> _x.Matcher[PluginRegister]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., tier: Literal["append", "user", "prepend", "builtin"] = ..., root: str = ..., version: str | None = ..., provenance: str = ..., requiredByOrganization: Literal[True] | None = ..., uses: _sh.PluginRegisterUses | _sh.PluginRegisterUsesDict = ..., provides: _sh.PluginProvides | _sh.PluginProvidesDict = ..., unread: Sequence[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _sh.PluginHosts | _sh.PluginHostsDict = ...) -> PluginRegister:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ProcessClose(AnyProcess):
@@ -1597,13 +1867,17 @@ class ProcessClose(AnyProcess):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ProcessClose]
+    _apart: Final[_b.Alone[ProcessClose]]
+    _heard: Final[_b.Heard[Literal["process.close"]]]
+    _such_as: Final[_r.Deny]
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessClose]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ...) -> ProcessClose:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ProcessEnd(AnyProcess):
@@ -1621,13 +1895,17 @@ class ProcessEnd(AnyProcess):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ProcessEnd]
+    _apart: Final[_b.Alone[ProcessEnd]]
+    _heard: Final[_b.Heard[Literal["process.end"]]]
+    _such_as: Final[_r.Deny]
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessEnd]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ...) -> ProcessEnd:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ProcessHookEnv(AnyProcess):
@@ -1645,11 +1923,15 @@ class ProcessHookEnv(AnyProcess):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ProcessHookEnv]
+    _apart: Final[_b.Alone[ProcessHookEnv]]
+    _heard: Final[_b.Heard[Literal["process.hookEnv"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ProcessHookEnv]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> ProcessHookEnv:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ProcessOpen(AnyProcess):
@@ -1667,6 +1949,10 @@ class ProcessOpen(AnyProcess):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ProcessOpen]
+    _apart: Final[_b.Alone[ProcessOpen]]
+    _heard: Final[_b.Heard[Literal["process.open"]]]
+    _such_as: Final[_r.Deny]
     env: Final[Mapping[str, str] | None]
     cwd: Final[str | None]
     argv: Final[tuple[str, ...]]
@@ -1675,7 +1961,7 @@ class ProcessOpen(AnyProcess):
     def where(cls, __mapping: _b.Fields = ..., /, *, sandbox: _b.Match[Literal[True]] = ..., env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ...) -> _x.Matcher[ProcessOpen]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, env: Mapping[str, str] | None = ..., cwd: str | None = ..., argv: _b.Texts = ..., sandbox: Literal[True] | None = ...) -> ProcessOpen:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ProcessRead(AnyProcess):
@@ -1693,6 +1979,10 @@ class ProcessRead(AnyProcess):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ProcessRead]
+    _apart: Final[_b.Alone[ProcessRead]]
+    _heard: Final[_b.Heard[Literal["process.read"]]]
+    _such_as: Final[_r.Deny]
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     as_: Final[Literal["text", "bytes"]]
@@ -1704,7 +1994,7 @@ class ProcessRead(AnyProcess):
     def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessRead]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., as_: Literal["text", "bytes"] = ...) -> ProcessRead:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ProcessRun(AnyProcess):
@@ -1721,13 +2011,17 @@ class ProcessRun(AnyProcess):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ProcessRun]
+    _apart: Final[_b.Alone[ProcessRun]]
+    _heard: Final[_b.Heard[Literal["process.run"]]]
+    _such_as: Final[_r.Deny]
     argv: Final[tuple[str, ...]]
     init: Final[_sh.ProcessRunInit | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, init: _b.Match[_m.ProcessRunInitMatcher] = ..., argv: _b.MatchText = ...) -> _x.Matcher[ProcessRun]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., init: _sh.ProcessRunInit | _sh.ProcessRunInitDict | None = ...) -> ProcessRun:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ProcessSend(AnyProcess):
@@ -1745,6 +2039,10 @@ class ProcessSend(AnyProcess):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ProcessSend]
+    _apart: Final[_b.Alone[ProcessSend]]
+    _heard: Final[_b.Heard[Literal["process.send"]]]
+    _such_as: Final[_r.Deny]
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     text: Final[str]
@@ -1753,7 +2051,7 @@ class ProcessSend(AnyProcess):
     def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[ProcessSend]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., text: str = ..., base64: str | None = ...) -> ProcessSend:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ProcessSignal(AnyProcess):
@@ -1771,6 +2069,10 @@ class ProcessSignal(AnyProcess):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ProcessSignal]
+    _apart: Final[_b.Alone[ProcessSignal]]
+    _heard: Final[_b.Heard[Literal["process.signal"]]]
+    _such_as: Final[_r.Deny]
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     signal: Final[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]]
@@ -1779,7 +2081,7 @@ class ProcessSignal(AnyProcess):
     def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessSignal]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., signal: Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"] = ..., to: Literal["group", "child"] = ...) -> ProcessSignal:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ProcessSpawn(AnyProcess):
@@ -1797,6 +2099,10 @@ class ProcessSpawn(AnyProcess):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ProcessSpawn]
+    _apart: Final[_b.Alone[ProcessSpawn]]
+    _heard: Final[_b.Heard[Literal["process.spawn"]]]
+    _such_as: Final[_r.Deny]
     _streams: Final[Literal[True]]
     _stream: Final[_b.StreamTypes[_sc.ProcessOutputChunk, _r.ProcessSpawnResult]]
     Chunk: TypeAlias = _sc.ProcessOutputChunk
@@ -1814,7 +2120,7 @@ class ProcessSpawn(AnyProcess):
     def where(cls, __mapping: _b.Fields = ..., /, *, sandbox: _b.Match[Literal[True]] = ..., argv: _b.MatchText = ..., cwd: _b.MatchText = ..., env: _b.Match[_b.Fields] = ..., input: _b.MatchText = ..., child: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[ProcessSpawn]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., cwd: str | None = ..., env: Mapping[str, str] | None = ..., input: str | None = ..., sandbox: Literal[True] | None = ..., child: str | None = ..., base64: str | None = ...) -> ProcessSpawn:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptAttachment(AnyPrompt):
@@ -1831,6 +2137,9 @@ class PromptAttachment(AnyPrompt):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptAttachment]
+    _apart: Final[_b.Alone[PromptAttachment]]
+    _heard: Final[_b.Heard[Literal["prompt.attachment"]]]
     type: Final[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str]
     text: Final[str]
     origin: Final[_sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin]
@@ -1839,7 +2148,7 @@ class PromptAttachment(AnyPrompt):
     where: Final[_w.PromptAttachmentWhere | _w.PromptAttachmentNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str = ..., text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeDetailDict | _sh.PlanModeReentryDetail | _sh.PlanModeReentryDetailDict | _sh.PlanModeExitDetail | _sh.PlanModeExitDetailDict | None = ...) -> PromptAttachment:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptAutocomplete(AnyPrompt):
@@ -1856,6 +2165,9 @@ class PromptAutocomplete(AnyPrompt):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptAutocomplete]
+    _apart: Final[_b.Alone[PromptAutocomplete]]
+    _heard: Final[_b.Heard[Literal["prompt.autocomplete"]]]
     text: Final[str]
     cursor: Final[int]
     token: Final[str]
@@ -1864,7 +2176,7 @@ class PromptAutocomplete(AnyPrompt):
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ...) -> _x.Matcher[PromptAutocomplete]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., token: str = ..., start: float = ...) -> PromptAutocomplete:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptChange(AnyPrompt):
@@ -1881,13 +2193,16 @@ class PromptChange(AnyPrompt):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptChange]
+    _apart: Final[_b.Alone[PromptChange]]
+    _heard: Final[_b.Heard[Literal["prompt.change"]]]
     text: Final[str]
     cursor: Final[int]
     origin: Final[_sh.PromptChangeOriginHistory | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginUndo | _sh.PluginOrigin | _sh.PromptChangeOriginApp | _sh.EngineOrigin]
     where: Final[_w.PromptChangeWhere | _w.PromptChangeNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., origin: _sh.PromptChangeOriginHistory | _sh.PromptChangeOriginHistoryDict | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginClearDict | _sh.PromptChangeOriginUndo | _sh.PromptChangeOriginUndoDict | _sh.PluginOrigin | _sh.PluginOriginDict | _sh.PromptChangeOriginApp | _sh.PromptChangeOriginAppDict | _sh.EngineOrigin | _sh.EngineOriginDict = ...) -> PromptChange:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptCompose(AnyPrompt):
@@ -1904,6 +2219,9 @@ class PromptCompose(AnyPrompt):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptCompose]
+    _apart: Final[_b.Alone[PromptCompose]]
+    _heard: Final[_b.Heard[Literal["prompt.compose"]]]
     model: Final[str]
     promptModel: Final[str]
     surfaces: Final[tuple[Literal["terminal", "desktop", "mobile", "vscode"], ...]]
@@ -1914,7 +2232,7 @@ class PromptCompose(AnyPrompt):
     def where(cls, __mapping: _b.Fields = ..., /, *, outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., tools: _b.MatchText = ...) -> _x.Matcher[PromptCompose]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., promptModel: str = ..., surfaces: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.Texts = ..., outputStyle: _sh.PromptComposeInputOutputStyle | _sh.PromptComposeInputOutputStyleDict | None = ..., traits: Sequence[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ...) -> PromptCompose:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptContext(AnyPrompt):
@@ -1931,13 +2249,16 @@ class PromptContext(AnyPrompt):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptContext]
+    _apart: Final[_b.Alone[PromptContext]]
+    _heard: Final[_b.Heard[Literal["prompt.context"]]]
     blocks: Final[tuple[_sh.PromptContextBlock, ...]]
     instructionFiles: Final[tuple[_sh.InstructionFile, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ...) -> _x.Matcher[PromptContext]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[_sh.PromptContextBlock | _sh.PromptContextBlockDict] = ..., instructionFiles: Sequence[_sh.InstructionFile | _sh.InstructionFileDict] | None = ...) -> PromptContext:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptEdit(AnyPrompt):
@@ -1954,6 +2275,9 @@ class PromptEdit(AnyPrompt):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptEdit]
+    _apart: Final[_b.Alone[PromptEdit]]
+    _heard: Final[_b.Heard[Literal["prompt.edit"]]]
     origin: Final[_sh.PromptEditOrigin]
     key: Final[_sh.ClientKeyEvent | None]
     text: Final[str]
@@ -1965,7 +2289,7 @@ class PromptEdit(AnyPrompt):
     def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PromptEditOriginMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., start: _b.MatchNumber = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ...) -> _x.Matcher[PromptEdit]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.PromptEditOrigin | _sh.PromptEditOriginDict = ..., key: _sh.ClientKeyEvent | _sh.ClientKeyEventDict | None = ..., text: str = ..., cursor: float = ..., start: float = ..., end: float = ..., inputText: str = ...) -> PromptEdit:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptFill(AnyPrompt):
@@ -1982,6 +2306,9 @@ class PromptFill(AnyPrompt):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptFill]
+    _apart: Final[_b.Alone[PromptFill]]
+    _heard: Final[_b.Heard[Literal["prompt.fill"]]]
     text: Final[str]
     mode: Final[Literal["append", "replace", "insert"]]
     origin: Final[_sh.EngineOrigin | _sh.PluginOrigin]
@@ -1990,7 +2317,7 @@ class PromptFill(AnyPrompt):
     where: Final[_w.PromptFillWhere | _w.PromptFillNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., mode: Literal["append", "replace", "insert"] = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] | None = ..., cursor: float | None = ...) -> PromptFill:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptMention(AnyPrompt):
@@ -2007,6 +2334,10 @@ class PromptMention(AnyPrompt):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptMention]
+    _apart: Final[_b.Alone[PromptMention]]
+    _heard: Final[_b.Heard[Literal["prompt.mention"]]]
+    _such_as: Final[_r.Deny]
     mention: Final[str]
     path: Final[str]
     offset: Final[int | None]
@@ -2016,7 +2347,7 @@ class PromptMention(AnyPrompt):
     def where(cls, __mapping: _b.Fields = ..., /, *, mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., agentId: _b.MatchText = ...) -> _x.Matcher[PromptMention]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, mention: str = ..., path: str = ..., offset: float | None = ..., limit: float | None = ..., agentId: str | None = ...) -> PromptMention:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptPaint(AnyPrompt):
@@ -2033,13 +2364,17 @@ class PromptPaint(AnyPrompt):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptPaint]
+    _apart: Final[_b.Alone[PromptPaint]]
+    _heard: Final[_b.Heard[Literal["prompt.paint"]]]
+    _such_as: Final[_r.Deny]
     text: Final[str | None]
     decorations: Final[tuple[_sh.PromptDecoration, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, decorations: _b.Match[_m.PromptDecorationMatcher] = ..., text: _b.MatchText = ...) -> _x.Matcher[PromptPaint]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] = ...) -> PromptPaint:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptRead(AnyPrompt):
@@ -2057,11 +2392,15 @@ class PromptRead(AnyPrompt):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptRead]
+    _apart: Final[_b.Alone[PromptRead]]
+    _heard: Final[_b.Heard[Literal["prompt.read"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[PromptRead]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> PromptRead:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptSection(AnyPrompt):
@@ -2078,13 +2417,16 @@ class PromptSection(AnyPrompt):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptSection]
+    _apart: Final[_b.Alone[PromptSection]]
+    _heard: Final[_b.Heard[Literal["prompt.section"]]]
     name: Final[str]
     text: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., text: _b.Match[str | None] = ...) -> _x.Matcher[PromptSection]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., text: str | None = ...) -> PromptSection:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptSubmit(AnyPrompt):
@@ -2101,6 +2443,9 @@ class PromptSubmit(AnyPrompt):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptSubmit]
+    _apart: Final[_b.Alone[PromptSubmit]]
+    _heard: Final[_b.Heard[Literal["prompt.submit"]]]
     text: Final[str]
     command: Final[_sh.PromptSubmitCommand | None]
     isMeta: Final[Literal[True] | None]
@@ -2112,7 +2457,7 @@ class PromptSubmit(AnyPrompt):
     where: Final[_w.PromptSubmitWhere | _w.PromptSubmitNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., command: _sh.PromptSubmitCommand | _sh.PromptSubmitCommandDict | None = ..., isMeta: Literal[True] | None = ..., attachments: Sequence[_sh.PromptSubmitAttachment | _sh.PromptSubmitAttachmentDict] | None = ..., context: _b.Texts | None = ..., turnId: str | None = ..., wait: bool = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict = ...) -> PromptSubmit:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptSuggest(AnyPrompt):
@@ -2129,12 +2474,15 @@ class PromptSuggest(AnyPrompt):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PromptSuggest]
+    _apart: Final[_b.Alone[PromptSuggest]]
+    _heard: Final[_b.Heard[Literal["prompt.suggest"]]]
     text: Final[str]
     origin: Final[_sh.PromptSuggestOriginSuggestion | _sh.PluginOrigin]
     where: Final[_w.PromptSuggestWhere | _w.PromptSuggestNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.PromptSuggestOriginSuggestion | _sh.PromptSuggestOriginSuggestionDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> PromptSuggest:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionAppend(AnySession):
@@ -2151,6 +2499,10 @@ class SessionAppend(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionAppend]
+    _apart: Final[_b.Alone[SessionAppend]]
+    _heard: Final[_b.Heard[Literal["session.append"]]]
+    _such_as: Final[_r.Deny]
     message: Final[_sh.SessionAppendMessage]
     door: Final[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]]
     origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin | _sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginTool]
@@ -2159,7 +2511,7 @@ class SessionAppend(AnySession):
     where: Final[_w.SessionAppendWhere | _w.SessionAppendNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, message: _sh.SessionAppendMessage | _sh.SessionAppendMessageDict = ..., door: Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"] = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict | _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginModelDict | _sh.SessionAppendOriginTool | _sh.SessionAppendOriginToolDict = ..., uuid: str = ..., agentId: str | None = ...) -> SessionAppend:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionAttach(AnySession):
@@ -2176,6 +2528,9 @@ class SessionAttach(AnySession):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionAttach]
+    _apart: Final[_b.Alone[SessionAttach]]
+    _heard: Final[_b.Heard[Literal["session.attach"]]]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     clientId: Final[str]
     viewport: Final[_sh.RenderViewport | None]
@@ -2183,7 +2538,7 @@ class SessionAttach(AnySession):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., clientId: _b.MatchText = ...) -> _x.Matcher[SessionAttach]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., clientId: str = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ...) -> SessionAttach:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionAuthorize(AnySession):
@@ -2201,11 +2556,15 @@ class SessionAuthorize(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionAuthorize]
+    _apart: Final[_b.Alone[SessionAuthorize]]
+    _heard: Final[_b.Heard[Literal["session.authorize"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionAuthorize]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionAuthorize:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionCompact(AnySession):
@@ -2222,6 +2581,9 @@ class SessionCompact(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionCompact]
+    _apart: Final[_b.Alone[SessionCompact]]
+    _heard: Final[_b.Heard[Literal["session.compact"]]]
     trigger: Final[Literal["plugin", "auto", "manual", "precompute"]]
     agentId: Final[str | None]
     instructions: Final[str | None]
@@ -2230,7 +2592,7 @@ class SessionCompact(AnySession):
     def where(cls, __mapping: _b.Fields = ..., /, *, messages: _b.Match[_m.SessionMessageMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., agentId: _b.MatchText = ..., instructions: _b.MatchText = ...) -> _x.Matcher[SessionCompact]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, trigger: Literal["plugin", "auto", "manual", "precompute"] = ..., agentId: str | None = ..., instructions: str | None = ..., messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] = ...) -> SessionCompact:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionCwd(AnySession):
@@ -2247,11 +2609,15 @@ class SessionCwd(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionCwd]
+    _apart: Final[_b.Alone[SessionCwd]]
+    _heard: Final[_b.Heard[Literal["session.cwd"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionCwd]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionCwd:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionDetach(AnySession):
@@ -2268,6 +2634,9 @@ class SessionDetach(AnySession):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionDetach]
+    _apart: Final[_b.Alone[SessionDetach]]
+    _heard: Final[_b.Heard[Literal["session.detach"]]]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     clientId: Final[str]
     reason: Final[Literal["detach", "end"]]
@@ -2275,7 +2644,7 @@ class SessionDetach(AnySession):
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., reason: _b.Match[Literal["detach", "end"]] = ..., clientId: _b.MatchText = ...) -> _x.Matcher[SessionDetach]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., clientId: str = ..., reason: Literal["detach", "end"] = ...) -> SessionDetach:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionEnd(AnySession):
@@ -2292,6 +2661,9 @@ class SessionEnd(AnySession):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionEnd]
+    _apart: Final[_b.Alone[SessionEnd]]
+    _heard: Final[_b.Heard[Literal["session.end"]]]
     reason: Final[Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"]]
     sessionId: Final[str]
     resume: Final[_sh.SessionResume]
@@ -2299,7 +2671,7 @@ class SessionEnd(AnySession):
     def where(cls, __mapping: _b.Fields = ..., /, *, resume: _b.Match[_m.SessionResumeMatcher] = ..., reason: _b.Match[Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ...) -> _x.Matcher[SessionEnd]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, reason: Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"] = ..., sessionId: str = ..., resume: _sh.SessionResume | _sh.SessionResumeDict = ...) -> SessionEnd:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionId(AnySession):
@@ -2316,11 +2688,15 @@ class SessionId(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionId]
+    _apart: Final[_b.Alone[SessionId]]
+    _heard: Final[_b.Heard[Literal["session.id"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionId]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionId:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionIdentity(AnySession):
@@ -2337,11 +2713,15 @@ class SessionIdentity(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionIdentity]
+    _apart: Final[_b.Alone[SessionIdentity]]
+    _heard: Final[_b.Heard[Literal["session.identity"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionIdentity]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionIdentity:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionInfo(AnySession):
@@ -2359,11 +2739,15 @@ class SessionInfo(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionInfo]
+    _apart: Final[_b.Alone[SessionInfo]]
+    _heard: Final[_b.Heard[Literal["session.info"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionInfo]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionInfo:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionLoad(AnySession):
@@ -2380,13 +2764,16 @@ class SessionLoad(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionLoad]
+    _apart: Final[_b.Alone[SessionLoad]]
+    _heard: Final[_b.Heard[Literal["session.load"]]]
     id: Final[str | None]
     messages: Final[tuple[_sh.SessionMessage, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, messages: _b.Match[_m.SessionMessageMatcher] = ..., id: _b.MatchText = ...) -> _x.Matcher[SessionLoad]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | None = ...) -> SessionLoad:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionMachine(AnySession):
@@ -2404,11 +2791,15 @@ class SessionMachine(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionMachine]
+    _apart: Final[_b.Alone[SessionMachine]]
+    _heard: Final[_b.Heard[Literal["session.machine"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionMachine]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionMachine:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionMeasure(AnySession):
@@ -2425,6 +2816,9 @@ class SessionMeasure(AnySession):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionMeasure]
+    _apart: Final[_b.Alone[SessionMeasure]]
+    _heard: Final[_b.Heard[Literal["session.measure"]]]
     context: Final[_sh.SessionContextUsage]
     rateLimits: Final[tuple[_sh.SessionRateLimit, ...]]
     cost: Final[_sh.SessionCost | None]
@@ -2434,7 +2828,7 @@ class SessionMeasure(AnySession):
     def where(cls, __mapping: _b.Fields = ..., /, *, context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> _x.Matcher[SessionMeasure]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, context: _sh.SessionContextUsage | _sh.SessionContextUsageDict = ..., rateLimits: Sequence[_sh.SessionRateLimit | _sh.SessionRateLimitDict] = ..., cost: _sh.SessionCost | _sh.SessionCostDict | None = ..., promptCache: _sh.SessionPromptCache | _sh.SessionPromptCacheDict | None = ..., changed: Sequence[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> SessionMeasure:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionMessages(AnySession):
@@ -2452,6 +2846,10 @@ class SessionMessages(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionMessages]
+    _apart: Final[_b.Alone[SessionMessages]]
+    _heard: Final[_b.Heard[Literal["session.messages"]]]
+    _such_as: Final[_r.Deny]
     id: Final[str | None]
     agentId: Final[str | None]
     as_: Final[Literal["api"] | None]
@@ -2466,7 +2864,7 @@ class SessionMessages(AnySession):
     def where(cls, __mapping: _b.Fields = ..., /, *, as_: _b.Match[Literal["api"]] = ..., id: _b.MatchText = ..., agentId: _b.MatchText = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ...) -> _x.Matcher[SessionMessages]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., agentId: str | None = ..., as_: Literal["api"] | None = ..., last: float | None = ..., after: str | None = ..., name: str | None = ...) -> SessionMessages:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionModel(AnySession):
@@ -2483,11 +2881,15 @@ class SessionModel(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionModel]
+    _apart: Final[_b.Alone[SessionModel]]
+    _heard: Final[_b.Heard[Literal["session.model"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionModel]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionModel:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionReceive(AnySession):
@@ -2504,6 +2906,9 @@ class SessionReceive(AnySession):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionReceive]
+    _apart: Final[_b.Alone[SessionReceive]]
+    _heard: Final[_b.Heard[Literal["session.receive"]]]
     origin: Final[_sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginPeer | _sh.SessionReceiveOriginTeammate]
     text: Final[str]
     event: Final[_sh.SessionReceiveEvent | None]
@@ -2511,7 +2916,7 @@ class SessionReceive(AnySession):
     where: Final[_w.SessionReceiveWhere | _w.SessionReceiveNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginKindDict | _sh.SessionReceiveOriginPeer | _sh.SessionReceiveOriginPeerDict | _sh.SessionReceiveOriginTeammate | _sh.SessionReceiveOriginTeammateDict = ..., text: str = ..., event: _sh.SessionReceiveEvent | _sh.SessionReceiveEventDict | None = ..., agentId: str | None = ...) -> SessionReceive:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionRedact(AnySession):
@@ -2529,12 +2934,16 @@ class SessionRedact(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionRedact]
+    _apart: Final[_b.Alone[SessionRedact]]
+    _heard: Final[_b.Heard[Literal["session.redact"]]]
+    _such_as: Final[_r.Deny]
     text: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ...) -> _x.Matcher[SessionRedact]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ...) -> SessionRedact:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionRepo(AnySession):
@@ -2552,11 +2961,15 @@ class SessionRepo(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionRepo]
+    _apart: Final[_b.Alone[SessionRepo]]
+    _heard: Final[_b.Heard[Literal["session.repo"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionRepo]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionRepo:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionRoot(AnySession):
@@ -2574,11 +2987,15 @@ class SessionRoot(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionRoot]
+    _apart: Final[_b.Alone[SessionRoot]]
+    _heard: Final[_b.Heard[Literal["session.root"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionRoot]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionRoot:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionSend(AnySession):
@@ -2595,6 +3012,9 @@ class SessionSend(AnySession):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionSend]
+    _apart: Final[_b.Alone[SessionSend]]
+    _heard: Final[_b.Heard[Literal["session.send"]]]
     to: Final[str]
     text: Final[str]
     origin: Final[_sh.SessionSendOriginModel | _sh.PluginOrigin]
@@ -2602,7 +3022,7 @@ class SessionSend(AnySession):
     where: Final[_w.SessionSendWhere | _w.SessionSendNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., text: str = ..., origin: _sh.SessionSendOriginModel | _sh.SessionSendOriginModelDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., agentId: str | None = ...) -> SessionSend:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionStart(AnySession):
@@ -2619,6 +3039,9 @@ class SessionStart(AnySession):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionStart]
+    _apart: Final[_b.Alone[SessionStart]]
+    _heard: Final[_b.Heard[Literal["session.start"]]]
     cwd: Final[str]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"] | None]
     isInteractive: Final[bool]
@@ -2626,7 +3049,7 @@ class SessionStart(AnySession):
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ...) -> _x.Matcher[SessionStart]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, cwd: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] | None = ..., isInteractive: bool = ...) -> SessionStart:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionState(AnySession):
@@ -2643,13 +3066,16 @@ class SessionState(AnySession):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionState]
+    _apart: Final[_b.Alone[SessionState]]
+    _heard: Final[_b.Heard[Literal["session.state"]]]
     status: Final[Literal["waiting", "idle", "busy"]]
     waitingFor: Final[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ...) -> _x.Matcher[SessionState]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["waiting", "idle", "busy"] = ..., waitingFor: Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None = ...) -> SessionState:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionStop(AnySession):
@@ -2666,6 +3092,9 @@ class SessionStop(AnySession):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionStop]
+    _apart: Final[_b.Alone[SessionStop]]
+    _heard: Final[_b.Heard[Literal["session.stop"]]]
     isTurnRunning: Final[bool]
     source: Final[Literal["session", "user", "system"] | None]
     via: Final[Literal["client", "terminal"] | None]
@@ -2673,7 +3102,7 @@ class SessionStop(AnySession):
     def where(cls, __mapping: _b.Fields = ..., /, *, source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., isTurnRunning: _b.MatchFlag = ...) -> _x.Matcher[SessionStop]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, isTurnRunning: bool = ..., source: Literal["session", "user", "system"] | None = ..., via: Literal["client", "terminal"] | None = ...) -> SessionStop:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionSurface(AnySession):
@@ -2691,11 +3120,15 @@ class SessionSurface(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionSurface]
+    _apart: Final[_b.Alone[SessionSurface]]
+    _heard: Final[_b.Heard[Literal["session.surface"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionSurface]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionSurface:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionSurfaces(AnySession):
@@ -2713,11 +3146,15 @@ class SessionSurfaces(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionSurfaces]
+    _apart: Final[_b.Alone[SessionSurfaces]]
+    _heard: Final[_b.Heard[Literal["session.surfaces"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionSurfaces]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionSurfaces:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionTurns(AnySession):
@@ -2734,11 +3171,15 @@ class SessionTurns(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionTurns]
+    _apart: Final[_b.Alone[SessionTurns]]
+    _heard: Final[_b.Heard[Literal["session.turns"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionTurns]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionTurns:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionUsage(AnySession):
@@ -2756,13 +3197,17 @@ class SessionUsage(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionUsage]
+    _apart: Final[_b.Alone[SessionUsage]]
+    _heard: Final[_b.Heard[Literal["session.usage"]]]
+    _such_as: Final[_r.Deny]
     breakdown: Final[Literal["summary", "full"] | None]
     columns: Final[int | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ...) -> _x.Matcher[SessionUsage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, breakdown: Literal["summary", "full"] | None = ..., columns: float | None = ...) -> SessionUsage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionVersion(AnySession):
@@ -2779,11 +3224,15 @@ class SessionVersion(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionVersion]
+    _apart: Final[_b.Alone[SessionVersion]]
+    _heard: Final[_b.Heard[Literal["session.version"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionVersion]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> SessionVersion:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionWaitUntil(AnySession):
@@ -2800,12 +3249,16 @@ class SessionWaitUntil(AnySession):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionWaitUntil]
+    _apart: Final[_b.Alone[SessionWaitUntil]]
+    _heard: Final[_b.Heard[Literal["session.waitUntil"]]]
+    _such_as: Final[_r.Deny]
     label: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, label: _b.MatchText = ...) -> _x.Matcher[SessionWaitUntil]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, label: str | None = ...) -> SessionWaitUntil:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SettingsRead(AnySettings):
@@ -2823,13 +3276,17 @@ class SettingsRead(AnySettings):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SettingsRead]
+    _apart: Final[_b.Alone[SettingsRead]]
+    _heard: Final[_b.Heard[Literal["settings.read"]]]
+    _such_as: Final[_r.Deny]
     source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
     layers: Final[tuple[_sh.SettingsLayer, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, layers: _b.Match[_m.SettingsLayerMatcher] = ..., source: _b.Match[Literal["user", "policy", "project", "local", "flag"]] = ...) -> _x.Matcher[SettingsRead]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, source: Literal["user", "policy", "project", "local", "flag"] | None = ..., layers: Sequence[_sh.SettingsLayer | _sh.SettingsLayerDict] = ...) -> SettingsRead:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SkillPrompt(AnySkill):
@@ -2846,6 +3303,9 @@ class SkillPrompt(AnySkill):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SkillPrompt]
+    _apart: Final[_b.Alone[SkillPrompt]]
+    _heard: Final[_b.Heard[Literal["skill.prompt"]]]
     skill: Final[str]
     text: Final[str]
     frontmatter: Final[Mapping[str, _sh.SkillFrontmatterValueHeld]]
@@ -2857,7 +3317,7 @@ class SkillPrompt(AnySkill):
     def where(cls, __mapping: _b.Fields = ..., /, *, skill: _b.MatchText = ..., text: _b.MatchText = ..., frontmatter: _b.Match[_b.Fields] = ..., frontmatterProblem: _b.MatchText = ..., source: _b.MatchText = ..., pluginName: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[SkillPrompt]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, skill: str = ..., text: str = ..., frontmatter: Mapping[str, _sh.SkillFrontmatterValueGiven] = ..., frontmatterProblem: str | None = ..., source: str = ..., pluginName: str | None = ..., path: str | None = ...) -> SkillPrompt:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class StateGet(AnyState):
@@ -2875,6 +3335,10 @@ class StateGet(AnyState):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[StateGet]
+    _apart: Final[_b.Alone[StateGet]]
+    _heard: Final[_b.Heard[Literal["state.get"]]]
+    _such_as: Final[_r.Deny]
     plugin: Final[str]
     key: Final[str]
     id: Final[str | None]
@@ -2882,7 +3346,7 @@ class StateGet(AnyState):
     def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ...) -> _x.Matcher[StateGet]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., key: str = ..., id: str | None = ...) -> StateGet:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class StateSet(AnyState):
@@ -2899,6 +3363,10 @@ class StateSet(AnyState):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[StateSet]
+    _apart: Final[_b.Alone[StateSet]]
+    _heard: Final[_b.Heard[Literal["state.set"]]]
+    _such_as: Final[_r.Deny]
     plugin: Final[str]
     key: Final[str]
     id: Final[str | None]
@@ -2910,7 +3378,7 @@ class StateSet(AnyState):
     def where(cls, __mapping: _b.Fields = ..., /, *, lasts: _b.Match[Literal["transcript"]] = ..., plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StateSet]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., key: str = ..., id: str | None = ..., value: object = ..., previous: object = ..., ifVersion: float | None = ..., lasts: Literal["transcript"] | None = ...) -> StateSet:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class StoreDelete(AnyStore):
@@ -2927,13 +3395,17 @@ class StoreDelete(AnyStore):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[StoreDelete]
+    _apart: Final[_b.Alone[StoreDelete]]
+    _heard: Final[_b.Heard[Literal["store.delete"]]]
+    _such_as: Final[_r.Deny]
     key: Final[str]
     ifVersion: Final[int | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StoreDelete]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., ifVersion: float | None = ...) -> StoreDelete:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class StoreGet(AnyStore):
@@ -2951,13 +3423,17 @@ class StoreGet(AnyStore):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[StoreGet]
+    _apart: Final[_b.Alone[StoreGet]]
+    _heard: Final[_b.Heard[Literal["store.get"]]]
+    _such_as: Final[_r.Deny]
     key: Final[str]
     isVersioned: Final[Literal[True] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, isVersioned: _b.Match[Literal[True]] = ..., key: _b.MatchText = ...) -> _x.Matcher[StoreGet]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., isVersioned: Literal[True] | None = ...) -> StoreGet:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class StoreKeys(AnyStore):
@@ -2974,11 +3450,15 @@ class StoreKeys(AnyStore):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[StoreKeys]
+    _apart: Final[_b.Alone[StoreKeys]]
+    _heard: Final[_b.Heard[Literal["store.keys"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[StoreKeys]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> StoreKeys:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class StoreSet(AnyStore):
@@ -2996,6 +3476,10 @@ class StoreSet(AnyStore):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[StoreSet]
+    _apart: Final[_b.Alone[StoreSet]]
+    _heard: Final[_b.Heard[Literal["store.set"]]]
+    _such_as: Final[_r.Deny]
     key: Final[str]
     value: Final[object]
     ifVersion: Final[int | None]
@@ -3003,7 +3487,7 @@ class StoreSet(AnyStore):
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., value: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StoreSet]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: object = ..., ifVersion: float | None = ...) -> StoreSet:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class TelemetryLog(AnyTelemetry):
@@ -3020,12 +3504,16 @@ class TelemetryLog(AnyTelemetry):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[TelemetryLog]
+    _apart: Final[_b.Alone[TelemetryLog]]
+    _heard: Final[_b.Heard[Literal["telemetry.log"]]]
+    _such_as: Final[_r.Deny]
     to: Final[Literal["anthropic", "collector"]]
     event: Final[str]
     where: Final[_w.TelemetryLogWhere | _w.TelemetryLogNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, to: Literal["anthropic", "collector"] = ..., event: str = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ..., attributes: Mapping[str, _b.Texts | str | float | bool] | None = ..., loggedAt: str | None = ..., span: _sh.TelemetrySpan | _sh.TelemetrySpanDict | None = ...) -> TelemetryLog:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class TelemetryMark(AnyTelemetry):
@@ -3043,6 +3531,10 @@ class TelemetryMark(AnyTelemetry):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[TelemetryMark]
+    _apart: Final[_b.Alone[TelemetryMark]]
+    _heard: Final[_b.Heard[Literal["telemetry.mark"]]]
+    _such_as: Final[_r.Deny]
     feature: Final[str]
     kind: Final[Literal["ok", "sad", "bad"]]
     reason: Final[str | None]
@@ -3051,7 +3543,7 @@ class TelemetryMark(AnyTelemetry):
     def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., feature: _b.MatchText = ..., reason: _b.MatchText = ..., props: _b.Match[_b.Fields] = ...) -> _x.Matcher[TelemetryMark]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, feature: str = ..., kind: Literal["ok", "sad", "bad"] = ..., reason: str | None = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ...) -> TelemetryMark:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ThemeClear(AnyTheme):
@@ -3069,11 +3561,15 @@ class ThemeClear(AnyTheme):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ThemeClear]
+    _apart: Final[_b.Alone[ThemeClear]]
+    _heard: Final[_b.Heard[Literal["theme.clear"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ThemeClear]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> ThemeClear:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ThemeSet(AnyTheme):
@@ -3091,6 +3587,10 @@ class ThemeSet(AnyTheme):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ThemeSet]
+    _apart: Final[_b.Alone[ThemeSet]]
+    _heard: Final[_b.Heard[Literal["theme.set"]]]
+    _such_as: Final[_r.Deny]
     backdrop: Final[_sh.ThemeScene | _sh.ThemeColorGround | _sh.ThemeGradientGround | _sh.ThemeVectorGround | None]
     overrideColorScheme: Final[Literal["light", "dark"] | None]
     colors: Final[_sh.ThemeColors | None]
@@ -3100,7 +3600,7 @@ class ThemeSet(AnyTheme):
     def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ...) -> _x.Matcher[ThemeSet]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, backdrop: _sh.ThemeScene | _sh.ThemeSceneDict | _sh.ThemeColorGround | _sh.ThemeColorGroundDict | _sh.ThemeGradientGround | _sh.ThemeGradientGroundDict | _sh.ThemeVectorGround | _sh.ThemeVectorGroundDict | None = ..., overrideColorScheme: Literal["light", "dark"] | None = ..., colors: _sh.ThemeColors | _sh.ThemeColorsDict | None = ..., sound: _sh.ThemeSound | _sh.ThemeSoundDict | None = ..., style: _sh.ThemeStyle | _sh.ThemeStyleDict | None = ...) -> ThemeSet:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolCheck(AnyTool):
@@ -3117,6 +3617,10 @@ class ToolCheck(AnyTool):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
+    _whole: Final[ToolCheck]
+    _apart: Final[_b.Alone[ToolCheck]]
+    _heard: Final[_b.Heard[Literal["tool.check"]]]
+    _such_as: Final[_r.Deny | _r.Ask | _r.Allow]
     tool: Final[str]
     input: Final[object]
     tool_use_id: Final[str | None]
@@ -3130,7 +3634,7 @@ class ToolCheck(AnyTool):
     def where(cls, __mapping: _b.Fields = ..., /, *, ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., input: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[ToolCheck]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: object = ..., tool_use_id: str | None = ..., agentId: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ..., isCeilingUnread: Literal[True] | None = ..., op: Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"] | None = ..., approver: Literal["host", "person"] | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolCheck:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolDescribe(AnyTool):
@@ -3147,6 +3651,9 @@ class ToolDescribe(AnyTool):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ToolDescribe]
+    _apart: Final[_b.Alone[ToolDescribe]]
+    _heard: Final[_b.Heard[Literal["tool.describe"]]]
     tool: Final[str]
     description: Final[str]
     isDeferred: Final[Literal[True] | None]
@@ -3156,7 +3663,7 @@ class ToolDescribe(AnyTool):
     def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., isDeferred: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., description: _b.MatchText = ...) -> _x.Matcher[ToolDescribe]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., description: str = ..., isDeferred: Literal[True] | None = ..., provider: _sh.Origin | _sh.OriginDict = ..., mcpServer: _sh.ToolMcpServer | _sh.ToolMcpServerDict | None = ...) -> ToolDescribe:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolJudge(AnyTool):
@@ -3173,6 +3680,10 @@ class ToolJudge(AnyTool):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
+    _whole: Final[ToolJudge]
+    _apart: Final[_b.Alone[ToolJudge]]
+    _heard: Final[_b.Heard[Literal["tool.judge"]]]
+    _such_as: Final[_r.Deny | _r.Ask | _r.Allow]
     tool: Final[str]
     input: Final[object]
     tool_use_id: Final[str]
@@ -3186,7 +3697,7 @@ class ToolJudge(AnyTool):
     def where(cls, __mapping: _b.Fields = ..., /, *, ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., input: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[ToolJudge]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: object = ..., tool_use_id: str = ..., agentId: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ..., isCeilingUnread: Literal[True] | None = ..., op: Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"] | None = ..., approver: Literal["host", "person"] | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolJudge:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolList(AnyTool):
@@ -3203,11 +3714,15 @@ class ToolList(AnyTool):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ToolList]
+    _apart: Final[_b.Alone[ToolList]]
+    _heard: Final[_b.Heard[Literal["tool.list"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ToolList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> ToolList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolOffer(AnyTool):
@@ -3224,6 +3739,9 @@ class ToolOffer(AnyTool):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ToolOffer]
+    _apart: Final[_b.Alone[ToolOffer]]
+    _heard: Final[_b.Heard[Literal["tool.offer"]]]
     tool: Final[str]
     provider: Final[_sh.Origin]
     for_: Final[Literal["call", "list"]]
@@ -3237,7 +3755,7 @@ class ToolOffer(AnyTool):
     def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., tool: _b.MatchText = ..., agentId: _b.MatchText = ..., subagentType: _b.MatchText = ...) -> _x.Matcher[ToolOffer]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., for_: Literal["call", "list"] = ..., agentId: str | None = ..., subagentType: str | None = ...) -> ToolOffer:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolRegister(AnyTool):
@@ -3254,6 +3772,10 @@ class ToolRegister(AnyTool):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ToolRegister]
+    _apart: Final[_b.Alone[ToolRegister]]
+    _heard: Final[_b.Heard[Literal["tool.register"]]]
+    _such_as: Final[_r.Deny]
     name: Final[str]
     description: Final[str]
     inputSchema: Final[Mapping[str, object]]
@@ -3269,7 +3791,7 @@ class ToolRegister(AnyTool):
     def where(cls, __mapping: _b.Fields = ..., /, *, isReadOnly: _b.Match[Literal[True]] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isDeferred: _b.MatchFlag = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[ToolRegister]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., inputSchema: Mapping[str, object] = ..., isDeferred: bool | None = ..., isReadOnly: Literal[True] | None = ..., isConcurrencySafe: Literal[True] | None = ..., isDestructive: Literal[True] | None = ..., runsCode: Literal[True] | None = ..., searchHint: str | None = ..., whenToUse: str | None = ..., title: str | None = ...) -> ToolRegister:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolRun(AnyTool):
@@ -3280,12 +3802,16 @@ class ToolRun(AnyTool):
     Only a mod, made by `hooktypes build`, serves it.
     """
     _name: Final[Literal["tool.run"]]
-    Result: TypeAlias = _r.ToolRunResult[object]
+    Result: TypeAlias = _r.ToolRunResult[object, ToolRun]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolRunResult[object]]
+    _pending: Final[_r.PendingToolRunResult[object, ToolRun]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ToolRun]
+    _apart: Final[_b.Alone[ToolRun]]
+    _heard: Final[_b.Heard[Literal["tool.run"]]]
+    _such_as: Final[_r.Deny]
     tool: Final[str]
     tool_use_id: Final[str]
     agentId: Final[str | None]
@@ -3293,7 +3819,7 @@ class ToolRun(AnyTool):
     where: Final[_w.ToolRunWhere | _w.ToolRunNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ToolRun:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> ToolRun: ...
 
 class TurnAbort(AnyTurn):
@@ -3310,12 +3836,16 @@ class TurnAbort(AnyTurn):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[TurnAbort]
+    _apart: Final[_b.Alone[TurnAbort]]
+    _heard: Final[_b.Heard[Literal["turn.abort"]]]
+    _such_as: Final[_r.Deny]
     turnId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ...) -> _x.Matcher[TurnAbort]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ...) -> TurnAbort:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class TurnComplete(AnyTurn):
@@ -3332,6 +3862,9 @@ class TurnComplete(AnyTurn):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[TurnComplete]
+    _apart: Final[_b.Alone[TurnComplete]]
+    _heard: Final[_b.Heard[Literal["turn.complete"]]]
     answer: Final[str]
     durationMs: Final[float]
     isAborted: Final[bool]
@@ -3342,7 +3875,7 @@ class TurnComplete(AnyTurn):
     where: Final[_w.TurnCompleteWhere | _w.TurnCompleteNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., reason: Literal["refusal", "error", "aborted", "answer"] = ..., refusal: _sh.TurnRefusal | _sh.TurnRefusalDict | None = ...) -> TurnComplete:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class TurnStart(AnyTurn):
@@ -3359,6 +3892,9 @@ class TurnStart(AnyTurn):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[TurnStart]
+    _apart: Final[_b.Alone[TurnStart]]
+    _heard: Final[_b.Heard[Literal["turn.start"]]]
     text: Final[str]
     turnId: Final[str]
     agentId: Final[str | None]
@@ -3366,7 +3902,7 @@ class TurnStart(AnyTurn):
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStart]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., turnId: str = ..., agentId: str | None = ...) -> TurnStart:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class TurnStep(AnyTurn):
@@ -3383,6 +3919,9 @@ class TurnStep(AnyTurn):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[TurnStep]
+    _apart: Final[_b.Alone[TurnStep]]
+    _heard: Final[_b.Heard[Literal["turn.step"]]]
     _streams: Final[Literal[True]]
     _stream: Final[_b.StreamTypes[_sc.TurnStepTextChunk | _sc.TurnStepThinkingChunk | _sc.TurnStepToolChunk | _sc.TurnStepInputChunk | _sc.TurnStepStopChunk | _sc.TurnStepEngineChunk, _r.TurnStepResult]]
     Chunk: TypeAlias = _sc.TurnStepTextChunk | _sc.TurnStepThinkingChunk | _sc.TurnStepToolChunk | _sc.TurnStepInputChunk | _sc.TurnStepStopChunk | _sc.TurnStepEngineChunk
@@ -3399,7 +3938,7 @@ class TurnStep(AnyTurn):
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., turnId: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., messageCount: _b.MatchNumber = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStep]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ..., index: float = ..., model: str = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., messageCount: float = ..., agentId: str | None = ...) -> TurnStep:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiBlit(AnyUi):
@@ -3417,6 +3956,10 @@ class UiBlit(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiBlit]
+    _apart: Final[_b.Alone[UiBlit]]
+    _heard: Final[_b.Heard[Literal["ui.blit"]]]
+    _such_as: Final[_r.Deny]
     requestId: Final[str]
     key: Final[str]
     columns: Final[int | None]
@@ -3424,7 +3967,7 @@ class UiBlit(AnyUi):
     where: Final[_w.UiBlitWhere | _w.UiBlitNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestId: str = ..., key: str = ..., cells: str | None = ..., columns: float | None = ..., rows: float | None = ..., source: _sh.ImageSourcePng | _sh.ImageSourcePngDict | _sh.ImageSourceRgba | _sh.ImageSourceRgbaDict | _sh.ImageSourcePngFile | _sh.ImageSourcePngFileDict | _sh.ImageSourceFile | _sh.ImageSourceFileDict | _sh.ImageSourceShm | _sh.ImageSourceShmDict | None = ...) -> UiBlit:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiCancelNotify(AnyUi):
@@ -3442,12 +3985,16 @@ class UiCancelNotify(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiCancelNotify]
+    _apart: Final[_b.Alone[UiCancelNotify]]
+    _heard: Final[_b.Heard[Literal["ui.cancelNotify"]]]
+    _such_as: Final[_r.Deny]
     key: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ...) -> _x.Matcher[UiCancelNotify]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ...) -> UiCancelNotify:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiClose(AnyUi):
@@ -3464,6 +4011,10 @@ class UiClose(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiClose]
+    _apart: Final[_b.Alone[UiClose]]
+    _heard: Final[_b.Heard[Literal["ui.close"]]]
+    _such_as: Final[_r.Deny]
     id: Final[str]
     origin: Final[_sh.PaneCloseOrigin]
     value: Final[object]
@@ -3471,7 +4022,7 @@ class UiClose(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PaneCloseOriginMatcher2] = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ...) -> _x.Matcher[UiClose]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., origin: _sh.PaneCloseOrigin | _sh.PaneCloseOriginDict = ..., value: object = ...) -> UiClose:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiCopy(AnyUi):
@@ -3488,13 +4039,17 @@ class UiCopy(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiCopy]
+    _apart: Final[_b.Alone[UiCopy]]
+    _heard: Final[_b.Heard[Literal["ui.copy"]]]
+    _such_as: Final[_r.Deny]
     text: Final[str]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[UiCopy]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] | None = ...) -> UiCopy:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiFault(AnyUi):
@@ -3511,6 +4066,9 @@ class UiFault(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiFault]
+    _apart: Final[_b.Alone[UiFault]]
+    _heard: Final[_b.Heard[Literal["ui.fault"]]]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
     requestId: Final[str]
@@ -3522,7 +4080,7 @@ class UiFault(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., requestId: _b.MatchText = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[UiFault]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., element: str = ..., module: str = ..., phase: Literal["run", "render", "load"] = ..., reason: str = ...) -> UiFault:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiFocus(AnyUi):
@@ -3539,6 +4097,10 @@ class UiFocus(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiFocus]
+    _apart: Final[_b.Alone[UiFocus]]
+    _heard: Final[_b.Heard[Literal["ui.focus"]]]
+    _such_as: Final[_r.Deny]
     component: Final[Literal["AbovePrompt", "Pane"]]
     requestId: Final[str]
     plugin: Final[str | None]
@@ -3547,7 +4109,7 @@ class UiFocus(AnyUi):
     where: Final[_w.UiFocusWhere | _w.UiFocusNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., plugin: str | None = ..., element: str | None = ..., origin: _sh.UiFocusOriginPerson | _sh.UiFocusOriginPersonDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> UiFocus:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiInput(AnyUi):
@@ -3564,6 +4126,9 @@ class UiInput(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiInput]
+    _apart: Final[_b.Alone[UiInput]]
+    _heard: Final[_b.Heard[Literal["ui.input"]]]
     plugin: Final[str]
     element: Final[str]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
@@ -3575,7 +4140,7 @@ class UiInput(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., kind: _b.Match[Literal["submit", "change"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[UiInput]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., kind: Literal["submit", "change"] = ..., value: str = ...) -> UiInput:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiInvalidate(AnyUi):
@@ -3593,13 +4158,17 @@ class UiInvalidate(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiInvalidate]
+    _apart: Final[_b.Alone[UiInvalidate]]
+    _heard: Final[_b.Heard[Literal["ui.invalidate"]]]
+    _such_as: Final[_r.Deny]
     event: Final[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]]
     agentId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[UiInvalidate]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, event: Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"] = ..., agentId: str | None = ...) -> UiInvalidate:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiKey(AnyUi):
@@ -3616,6 +4185,9 @@ class UiKey(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiKey]
+    _apart: Final[_b.Alone[UiKey]]
+    _heard: Final[_b.Heard[Literal["ui.key"]]]
     key: Final[str]
     ctrl: Final[Literal[True] | None]
     shift: Final[Literal[True] | None]
@@ -3628,7 +4200,7 @@ class UiKey(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., component: _b.Match[Literal["AbovePrompt", "Pane", "Prompt"]] = ..., key: _b.MatchText = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., action: _b.MatchText = ...) -> _x.Matcher[UiKey]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., ctrl: Literal[True] | None = ..., shift: Literal[True] | None = ..., meta: Literal[True] | None = ..., component: Literal["AbovePrompt", "Pane", "Prompt"] = ..., requestId: str = ..., plugin: str | None = ..., action: str | None = ...) -> UiKey:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiLog(AnyUi):
@@ -3646,13 +4218,17 @@ class UiLog(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiLog]
+    _apart: Final[_b.Alone[UiLog]]
+    _heard: Final[_b.Heard[Literal["ui.log"]]]
+    _such_as: Final[_r.Deny]
     text: Final[str]
     to: Final[Literal["transcript", "debug"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["transcript", "debug"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[UiLog]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., to: Literal["transcript", "debug"] = ...) -> UiLog:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiMessage(AnyUi):
@@ -3669,6 +4245,9 @@ class UiMessage(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiMessage]
+    _apart: Final[_b.Alone[UiMessage]]
+    _heard: Final[_b.Heard[Literal["ui.message"]]]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
     requestId: Final[str]
@@ -3679,7 +4258,7 @@ class UiMessage(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., requestId: _b.MatchText = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., data: _b.MatchAnything = ...) -> _x.Matcher[UiMessage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., element: str = ..., module: str = ..., data: object = ...) -> UiMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiNotice(AnyUi):
@@ -3697,13 +4276,17 @@ class UiNotice(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiNotice]
+    _apart: Final[_b.Alone[UiNotice]]
+    _heard: Final[_b.Heard[Literal["ui.notice"]]]
+    _such_as: Final[_r.Deny]
     tool_use_id: Final[str]
     text: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., text: _b.MatchText = ...) -> _x.Matcher[UiNotice]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., text: str | None = ...) -> UiNotice:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiNotify(AnyUi):
@@ -3720,6 +4303,10 @@ class UiNotify(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiNotify]
+    _apart: Final[_b.Alone[UiNotify]]
+    _heard: Final[_b.Heard[Literal["ui.notify"]]]
+    _such_as: Final[_r.Deny]
     text: Final[str]
     title: Final[str | None]
     key: Final[str | None]
@@ -3730,7 +4317,7 @@ class UiNotify(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., title: _b.MatchText = ..., key: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ...) -> _x.Matcher[UiNotify]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., title: str | None = ..., key: str | None = ..., delayMs: float | None = ..., at: float | None = ..., untilBack: bool | None = ...) -> UiNotify:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiOffer(AnyUi):
@@ -3747,6 +4334,9 @@ class UiOffer(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiOffer]
+    _apart: Final[_b.Alone[UiOffer]]
+    _heard: Final[_b.Heard[Literal["ui.offer"]]]
     kind: Final[Literal["suggestion", "upsell", "hint"]]
     place: Final[Literal["prompt", "toast"]]
     id: Final[str]
@@ -3754,7 +4344,7 @@ class UiOffer(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["suggestion", "upsell", "hint"]] = ..., place: _b.Match[Literal["prompt", "toast"]] = ..., id: _b.MatchText = ...) -> _x.Matcher[UiOffer]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["suggestion", "upsell", "hint"] = ..., place: Literal["prompt", "toast"] = ..., id: str = ...) -> UiOffer:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiOpen(AnyUi):
@@ -3771,6 +4361,10 @@ class UiOpen(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiOpen]
+    _apart: Final[_b.Alone[UiOpen]]
+    _heard: Final[_b.Heard[Literal["ui.open"]]]
+    _such_as: Final[_r.Deny]
     id: Final[str]
     title: Final[str | None]
     focus: Final[Literal[True] | None]
@@ -3785,7 +4379,7 @@ class UiOpen(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., id: _b.MatchText = ..., title: _b.MatchText = ..., backgroundColor: _b.MatchText = ..., rows: _b.MatchNumber = ..., columns: _b.MatchNumber = ...) -> _x.Matcher[UiOpen]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., title: str | None = ..., focus: Literal[True] | None = ..., closeOnEscape: Literal[True] | None = ..., holdToasts: Literal[True] | None = ..., backgroundColor: str | None = ..., rows: float | None = ..., columns: float | None = ..., placement: Literal["full", "widget"] | None = ..., wait: Literal[True] | None = ...) -> UiOpen:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiPanes(AnyUi):
@@ -3802,11 +4396,15 @@ class UiPanes(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiPanes]
+    _apart: Final[_b.Alone[UiPanes]]
+    _heard: Final[_b.Heard[Literal["ui.panes"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[UiPanes]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> UiPanes:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiPlace(AnyUi):
@@ -3823,12 +4421,16 @@ class UiPlace(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiPlace]
+    _apart: Final[_b.Alone[UiPlace]]
+    _heard: Final[_b.Heard[Literal["ui.place"]]]
+    _such_as: Final[_r.Deny]
     id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ...) -> _x.Matcher[UiPlace]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, id: str = ...) -> UiPlace:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiPointer(AnyUi):
@@ -3845,6 +4447,9 @@ class UiPointer(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiPointer]
+    _apart: Final[_b.Alone[UiPointer]]
+    _heard: Final[_b.Heard[Literal["ui.pointer"]]]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     component: Final[Literal["Backdrop"]]
     requestId: Final[str]
@@ -3856,7 +4461,7 @@ class UiPointer(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["Backdrop"]] = ..., type: _b.Match[Literal["click"]] = ..., requestId: _b.MatchText = ..., scene: _b.MatchText = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ...) -> _x.Matcher[UiPointer]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["Backdrop"] = ..., requestId: str = ..., scene: str = ..., type: Literal["click"] = ..., x: float = ..., y: float = ...) -> UiPointer:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiPress(AnyUi):
@@ -3873,6 +4478,9 @@ class UiPress(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiPress]
+    _apart: Final[_b.Alone[UiPress]]
+    _heard: Final[_b.Heard[Literal["ui.press"]]]
     plugin: Final[str]
     element: Final[str]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
@@ -3883,7 +4491,7 @@ class UiPress(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, link: _b.Match[_m.PressedLinkMatcher] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ...) -> _x.Matcher[UiPress]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., link: _sh.PressedLink | _sh.PressedLinkDict | None = ...) -> UiPress:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiRender(AnyUi):
@@ -3900,6 +4508,9 @@ class UiRender(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiRender]
+    _apart: Final[_b.Alone[UiRender]]
+    _heard: Final[_b.Heard[Literal["ui.render"]]]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
     requestId: Final[str]
@@ -3909,7 +4520,7 @@ class UiRender(AnyUi):
     where: Final[_w.UiRenderWhere | _w.UiRenderNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskUserQuestionPropsDict | _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalAskPropsDict | _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalUserMessagePropsDict | _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalAssistantMessagePropsDict | _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalCodeBlockPropsDict | _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolUsePropsDict | _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolResultPropsDict | _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolGroupPropsDict | _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalToolProgressPropsDict | _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalCommandOutputPropsDict | _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalSpinnerPropsDict | _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalTurnDurationPropsDict | _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalInfoNoticePropsDict | _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalWelcomePropsDict | _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalSessionModePropsDict | _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalPromptHintPropsDict | _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalStatusLinePropsDict | _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalPlaceholderPropsDict | _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptPropsDict | _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalAbovePromptListPropsDict | _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptPropsDict | _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict | _sh.UiRenderInputTerminalAgentRowProps | _sh.UiRenderInputTerminalAgentRowPropsDict | _sh.CommandInfo | _sh.CommandInfoDict | _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalContextMenuPropsDict | _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPanePropsDict | _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalPlacedPropsDict | _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalBackdropPropsDict | _sh.UiRenderInputTerminalUnderlayProps | _sh.UiRenderInputTerminalUnderlayPropsDict = ...) -> UiRender:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiResolve(AnyUi):
@@ -3926,12 +4537,15 @@ class UiResolve(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiResolve]
+    _apart: Final[_b.Alone[UiResolve]]
+    _heard: Final[_b.Heard[Literal["ui.resolve"]]]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
     where: Final[_w.UiResolveWhere | _w.UiResolveNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> UiResolve:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiScroll(AnyUi):
@@ -3948,6 +4562,10 @@ class UiScroll(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiScroll]
+    _apart: Final[_b.Alone[UiScroll]]
+    _heard: Final[_b.Heard[Literal["ui.scroll"]]]
+    _such_as: Final[_r.Deny]
     component: Final[Literal["AbovePrompt", "Pane"]]
     requestId: Final[str]
     offset: Final[int]
@@ -3959,7 +4577,7 @@ class UiScroll(AnyUi):
     where: Final[_w.UiScrollWhere | _w.UiScrollNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., offset: float = ..., by: float = ..., bodyRows: float = ..., contentRows: float = ..., origin: _sh.UiFocusOriginPerson | _sh.UiFocusOriginPersonDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., pointer: _sh.UiScrollPointer | _sh.UiScrollPointerDict | None = ...) -> UiScroll:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiSelect(AnyUi):
@@ -3976,6 +4594,9 @@ class UiSelect(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiSelect]
+    _apart: Final[_b.Alone[UiSelect]]
+    _heard: Final[_b.Heard[Literal["ui.select"]]]
     plugin: Final[str]
     element: Final[str]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
@@ -3986,7 +4607,7 @@ class UiSelect(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[UiSelect]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., value: str = ...) -> UiSelect:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiSelection(AnyUi):
@@ -4003,11 +4624,15 @@ class UiSelection(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiSelection]
+    _apart: Final[_b.Alone[UiSelection]]
+    _heard: Final[_b.Heard[Literal["ui.selection"]]]
+    _such_as: Final[_r.Deny]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[UiSelection]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> UiSelection:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiStatus(AnyUi):
@@ -4025,12 +4650,16 @@ class UiStatus(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiStatus]
+    _apart: Final[_b.Alone[UiStatus]]
+    _heard: Final[_b.Heard[Literal["ui.status"]]]
+    _such_as: Final[_r.Deny]
     text: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ...) -> _x.Matcher[UiStatus]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ...) -> UiStatus:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiTip(AnyUi):
@@ -4047,12 +4676,15 @@ class UiTip(AnyUi):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiTip]
+    _apart: Final[_b.Alone[UiTip]]
+    _heard: Final[_b.Heard[Literal["ui.tip"]]]
     candidates: Final[tuple[_sh.UiTipCandidate, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, candidates: _b.Match[_m.UiTipCandidateMatcher] = ...) -> _x.Matcher[UiTip]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, candidates: Sequence[_sh.UiTipCandidate | _sh.UiTipCandidateDict] = ...) -> UiTip:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiToast(AnyUi):
@@ -4069,6 +4701,10 @@ class UiToast(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiToast]
+    _apart: Final[_b.Alone[UiToast]]
+    _heard: Final[_b.Heard[Literal["ui.toast"]]]
+    _such_as: Final[_r.Deny]
     text: Final[str]
     timeoutMs: Final[float | None]
     place: Final[Literal["bar"] | None]
@@ -4080,7 +4716,7 @@ class UiToast(AnyUi):
     def where(cls, __mapping: _b.Fields = ..., /, *, place: _b.Match[Literal["bar"]] = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ..., text: _b.MatchText = ..., timeoutMs: _b.MatchNumber = ..., key: _b.MatchText = ...) -> _x.Matcher[UiToast]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., timeoutMs: float | None = ..., place: Literal["bar"] | None = ..., position: Literal["top", "bottom"] | None = ..., key: str | None = ..., priority: Literal["low", "medium"] | None = ..., isRemoval: Literal[True] | None = ...) -> UiToast:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UiView(AnyUi):
@@ -4098,12 +4734,16 @@ class UiView(AnyUi):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UiView]
+    _apart: Final[_b.Alone[UiView]]
+    _heard: Final[_b.Heard[Literal["ui.view"]]]
+    _such_as: Final[_r.Deny]
     agentId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, agentId: _b.MatchText = ...) -> _x.Matcher[UiView]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, agentId: str | None = ...) -> UiView:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class VcsDetect(AnyVcs):
@@ -4120,12 +4760,15 @@ class VcsDetect(AnyVcs):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[VcsDetect]
+    _apart: Final[_b.Alone[VcsDetect]]
+    _heard: Final[_b.Heard[Literal["vcs.detect"]]]
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[VcsDetect]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> VcsDetect:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class VcsDiff(AnyVcs):
@@ -4142,6 +4785,9 @@ class VcsDiff(AnyVcs):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[VcsDiff]
+    _apart: Final[_b.Alone[VcsDiff]]
+    _heard: Final[_b.Heard[Literal["vcs.diff"]]]
     path: Final[str]
     vcs: Final[str]
     base: Final[Literal["default", "head"]]
@@ -4151,7 +4797,7 @@ class VcsDiff(AnyVcs):
     def where(cls, __mapping: _b.Fields = ..., /, *, base: _b.Match[Literal["default", "head"]] = ..., path: _b.MatchText = ..., vcs: _b.MatchText = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ...) -> _x.Matcher[VcsDiff]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., vcs: str = ..., base: Literal["default", "head"] = ..., paths: _b.Texts | None = ..., isStatOnly: bool | None = ...) -> VcsDiff:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class VcsIsolate(AnyVcs):
@@ -4169,6 +4815,10 @@ class VcsIsolate(AnyVcs):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[VcsIsolate]
+    _apart: Final[_b.Alone[VcsIsolate]]
+    _heard: Final[_b.Heard[Literal["vcs.isolate"]]]
+    _such_as: Final[_r.Deny]
     name: Final[str]
     from_: Final[str]
     for_: Final[Literal["session", "agent"]]
@@ -4185,7 +4835,7 @@ class VcsIsolate(AnyVcs):
     def where(cls, __mapping: _b.Fields = ..., /, *, for_: _b.Match[Literal["session", "agent"]] = ..., base: _b.Match[Literal["head", "fresh"]] = ..., name: _b.MatchText = ..., from_: _b.MatchText = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ...) -> _x.Matcher[VcsIsolate]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., from_: str = ..., for_: Literal["session", "agent"] = ..., agentId: str | None = ..., parentAgentId: str | None = ..., base: Literal["head", "fresh"] = ...) -> VcsIsolate:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class VcsList(AnyVcs):
@@ -4202,12 +4852,15 @@ class VcsList(AnyVcs):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[VcsList]
+    _apart: Final[_b.Alone[VcsList]]
+    _heard: Final[_b.Heard[Literal["vcs.list"]]]
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[VcsList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> VcsList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class VcsRelease(AnyVcs):
@@ -4225,6 +4878,9 @@ class VcsRelease(AnyVcs):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[VcsRelease]
+    _apart: Final[_b.Alone[VcsRelease]]
+    _heard: Final[_b.Heard[Literal["vcs.release"]]]
     path: Final[str]
     name: Final[str]
     vcs: Final[str]
@@ -4235,7 +4891,7 @@ class VcsRelease(AnyVcs):
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., name: _b.MatchText = ..., vcs: _b.MatchText = ..., agentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ...) -> _x.Matcher[VcsRelease]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., name: str = ..., vcs: str = ..., agentId: str | None = ..., isDiscard: bool = ..., reason: str = ...) -> VcsRelease:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class VcsStatus(AnyVcs):
@@ -4253,6 +4909,9 @@ class VcsStatus(AnyVcs):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[VcsStatus]
+    _apart: Final[_b.Alone[VcsStatus]]
+    _heard: Final[_b.Heard[Literal["vcs.status"]]]
     path: Final[str]
     name: Final[str | None]
     vcs: Final[str | None]
@@ -4262,7 +4921,7 @@ class VcsStatus(AnyVcs):
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., name: _b.MatchText = ..., vcs: _b.MatchText = ..., since: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[VcsStatus]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., name: str | None = ..., vcs: str | None = ..., since: str | None = ..., agentId: str | None = ...) -> VcsStatus:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class WasmCompile(AnyWasm):
@@ -4279,11 +4938,15 @@ class WasmCompile(AnyWasm):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[WasmCompile]
+    _apart: Final[_b.Alone[WasmCompile]]
+    _heard: Final[_b.Heard[Literal["wasm.compile"]]]
+    _such_as: Final[_r.Deny]
     path: Final[str | None]
     base64: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[WasmCompile]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, path: str | None = ..., base64: str = ...) -> WasmCompile:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_

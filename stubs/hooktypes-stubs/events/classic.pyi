@@ -7,7 +7,7 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Mapping, Sequence
-from typing import Final, Literal, TypeAlias
+from typing import Any, Final, Literal, TypeAlias
 from hooktypes._types import base as _b
 from hooktypes._types import matching as _x
 from hooktypes._types import where as _w
@@ -32,6 +32,10 @@ class ConfigChange(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ConfigChange]
+    _apart: Final[_b.Alone[ConfigChange]]
+    _heard: Final[_b.Heard[Literal["classic.ConfigChange"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -60,9 +64,25 @@ class ConfigChange(_events.AnyClassic):
     """The file that changed."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["ConfigChange"]] = ..., source: _b.Match[Literal["user_settings", "project_settings", "local_settings", "policy_settings", "skills"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., file_path: _b.MatchText = ...) -> _x.Matcher[ConfigChange]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            source: Which kind of configuration changed.
+            file_path: The file that changed.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["ConfigChange"] = ..., source: Literal["user_settings", "project_settings", "local_settings", "policy_settings", "skills"] = ..., file_path: str | None = ...) -> ConfigChange:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class CwdChanged(_events.AnyClassic):
@@ -79,6 +99,10 @@ class CwdChanged(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[CwdChanged]
+    _apart: Final[_b.Alone[CwdChanged]]
+    _heard: Final[_b.Heard[Literal["classic.CwdChanged"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -107,9 +131,25 @@ class CwdChanged(_events.AnyClassic):
     """The directory now."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["CwdChanged"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., old_cwd: _b.MatchText = ..., new_cwd: _b.MatchText = ...) -> _x.Matcher[CwdChanged]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            old_cwd: The directory before.
+            new_cwd: The directory now.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["CwdChanged"] = ..., old_cwd: str = ..., new_cwd: str = ...) -> CwdChanged:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class DirectoryAdded(_events.AnyClassic):
@@ -126,6 +166,10 @@ class DirectoryAdded(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[DirectoryAdded]
+    _apart: Final[_b.Alone[DirectoryAdded]]
+    _heard: Final[_b.Heard[Literal["classic.DirectoryAdded"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -154,9 +198,25 @@ class DirectoryAdded(_events.AnyClassic):
     """What added it: `/add-dir`, or a program that drives the session."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["DirectoryAdded"]] = ..., source: _b.Match[Literal["slash_command", "register_repo_root"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., directory: _b.MatchText = ...) -> _x.Matcher[DirectoryAdded]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            directory: The directory that was added.
+            source: What added it: `/add-dir`, or a program that drives the session.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["DirectoryAdded"] = ..., directory: str = ..., source: Literal["slash_command", "register_repo_root"] = ...) -> DirectoryAdded:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Elicitation(_events.AnyClassic):
@@ -173,6 +233,10 @@ class Elicitation(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[Elicitation]
+    _apart: Final[_b.Alone[Elicitation]]
+    _heard: Final[_b.Heard[Literal["classic.Elicitation"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -209,9 +273,29 @@ class Elicitation(_events.AnyClassic):
     """The JSON Schema of the form, in \"form\" mode."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Elicitation"]] = ..., mode: _b.Match[Literal["url", "form"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., mcp_server_name: _b.MatchText = ..., message: _b.MatchText = ..., url: _b.MatchText = ..., elicitation_id: _b.MatchText = ..., requested_schema: _b.Match[_b.Fields] = ...) -> _x.Matcher[Elicitation]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            mcp_server_name: The name of the MCP server that asks.
+            elicitation_id: Identifies the request, where the server gave it an id.
+            mode: How the user is asked: by a \"form\", or by opening a \"url\".
+            message: The server's question.
+            url: The page to open, in \"url\" mode.
+            requested_schema: The JSON Schema of the form, in \"form\" mode.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["Elicitation"] = ..., mcp_server_name: str = ..., message: str = ..., mode: Literal["url", "form"] | None = ..., url: str | None = ..., elicitation_id: str | None = ..., requested_schema: Mapping[str, object] | None = ...) -> Elicitation:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ElicitationResult(_events.AnyClassic):
@@ -229,6 +313,10 @@ class ElicitationResult(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[ElicitationResult]
+    _apart: Final[_b.Alone[ElicitationResult]]
+    _heard: Final[_b.Heard[Literal["classic.ElicitationResult"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -263,9 +351,28 @@ class ElicitationResult(_events.AnyClassic):
     """The values that the user filled in."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["ElicitationResult"]] = ..., mode: _b.Match[Literal["url", "form"]] = ..., action: _b.Match[Literal["accept", "decline", "cancel"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., mcp_server_name: _b.MatchText = ..., elicitation_id: _b.MatchText = ..., content: _b.Match[_b.Fields] = ...) -> _x.Matcher[ElicitationResult]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            mcp_server_name: The name of the MCP server that asks.
+            elicitation_id: Identifies the request, where the server gave it an id.
+            mode: How the user is asked: by a \"form\", or by opening a \"url\".
+            action: What the user chose.
+            content: The values that the user filled in.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["ElicitationResult"] = ..., mcp_server_name: str = ..., elicitation_id: str | None = ..., mode: Literal["url", "form"] | None = ..., action: Literal["accept", "decline", "cancel"] = ..., content: Mapping[str, object] | None = ...) -> ElicitationResult:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class FileChanged(_events.AnyClassic):
@@ -283,6 +390,10 @@ class FileChanged(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[FileChanged]
+    _apart: Final[_b.Alone[FileChanged]]
+    _heard: Final[_b.Heard[Literal["classic.FileChanged"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -311,9 +422,25 @@ class FileChanged(_events.AnyClassic):
     """What happened to it. \"unlink\" means that it was removed."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["FileChanged"]] = ..., event: _b.Match[Literal["change", "add", "unlink"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., file_path: _b.MatchText = ...) -> _x.Matcher[FileChanged]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            file_path: The file.
+            event: What happened to it. \"unlink\" means that it was removed.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["FileChanged"] = ..., file_path: str = ..., event: Literal["change", "add", "unlink"] = ...) -> FileChanged:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class InstructionsLoaded(_events.AnyClassic):
@@ -330,6 +457,10 @@ class InstructionsLoaded(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[InstructionsLoaded]
+    _apart: Final[_b.Alone[InstructionsLoaded]]
+    _heard: Final[_b.Heard[Literal["classic.InstructionsLoaded"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -366,9 +497,29 @@ class InstructionsLoaded(_events.AnyClassic):
     """The instructions file that includes this one."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["InstructionsLoaded"]] = ..., memory_type: _b.Match[Literal["User", "Project", "Local", "Managed"]] = ..., load_reason: _b.Match[Literal["compact", "session_start", "nested_traversal", "path_glob_match", "include"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., file_path: _b.MatchText = ..., globs: _b.MatchText = ..., trigger_file_path: _b.MatchText = ..., parent_file_path: _b.MatchText = ...) -> _x.Matcher[InstructionsLoaded]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            file_path: The file that was read.
+            memory_type: Whose instructions they are.
+            load_reason: Why the file was read at this point.
+            globs: The path patterns that a rules file applies to.
+            trigger_file_path: The file whose use made these instructions load.
+            parent_file_path: The instructions file that includes this one.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["InstructionsLoaded"] = ..., file_path: str = ..., memory_type: Literal["User", "Project", "Local", "Managed"] = ..., load_reason: Literal["compact", "session_start", "nested_traversal", "path_glob_match", "include"] = ..., globs: _b.Texts | None = ..., trigger_file_path: str | None = ..., parent_file_path: str | None = ...) -> InstructionsLoaded:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Interrupt(_events.AnyClassic):
@@ -385,6 +536,10 @@ class Interrupt(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[Interrupt]
+    _apart: Final[_b.Alone[Interrupt]]
+    _heard: Final[_b.Heard[Literal["classic.Interrupt"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -415,9 +570,26 @@ class Interrupt(_events.AnyClassic):
     """Whether that came from the terminal or from a connected client."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Interrupt"]] = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., reason: _b.Match[Literal["stop", "permission_denied", "rewind", "other"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[Interrupt]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            source: Who interrupted it.
+            reason: Why it was interrupted.
+            via: Whether that came from the terminal or from a connected client.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["Interrupt"] = ..., source: Literal["session", "user", "system"] = ..., reason: Literal["stop", "permission_denied", "rewind", "other"] = ..., via: Literal["client", "terminal"] | None = ...) -> Interrupt:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class MessageDisplay(_events.AnyClassic):
@@ -434,6 +606,10 @@ class MessageDisplay(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[MessageDisplay]
+    _apart: Final[_b.Alone[MessageDisplay]]
+    _heard: Final[_b.Heard[Literal["classic.MessageDisplay"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -468,9 +644,28 @@ class MessageDisplay(_events.AnyClassic):
     """The text of this piece. A rewrite changes only what is shown."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["MessageDisplay"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., turn_id: _b.MatchText = ..., message_id: _b.MatchText = ..., index: _b.MatchNumber = ..., final: _b.MatchFlag = ..., delta: _b.MatchText = ...) -> _x.Matcher[MessageDisplay]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            turn_id: Identifies the turn.
+            message_id: Identifies the reply. All of its pieces share it.
+            index: The position of this piece in the reply, from 0.
+            final: True on the last piece.
+            delta: The text of this piece. A rewrite changes only what is shown.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["MessageDisplay"] = ..., turn_id: str = ..., message_id: str = ..., index: float = ..., final: bool = ..., delta: str = ...) -> MessageDisplay:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Notification(_events.AnyClassic):
@@ -487,6 +682,10 @@ class Notification(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[Notification]
+    _apart: Final[_b.Alone[Notification]]
+    _heard: Final[_b.Heard[Literal["classic.Notification"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -517,9 +716,26 @@ class Notification(_events.AnyClassic):
     """Its kind, such as \"permission_prompt\" or \"idle_prompt\"."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Notification"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., message: _b.MatchText = ..., title: _b.MatchText = ..., notification_type: _b.MatchText = ...) -> _x.Matcher[Notification]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            message: The text of the notification.
+            title: Its heading.
+            notification_type: Its kind, such as \"permission_prompt\" or \"idle_prompt\".
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["Notification"] = ..., message: str = ..., title: str | None = ..., notification_type: str = ...) -> Notification:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PermissionDenied(_events.AnyClassic):
@@ -536,6 +752,10 @@ class PermissionDenied(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PermissionDenied]
+    _apart: Final[_b.Alone[PermissionDenied]]
+    _heard: Final[_b.Heard[Literal["classic.PermissionDenied"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -571,7 +791,7 @@ class PermissionDenied(_events.AnyClassic):
     where: Final[_w.ClassicPermissionDeniedWhere | _w.ClassicPermissionDeniedNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: object = ..., reason: str = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PermissionDenied:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_name: str = ..., tool_input: object = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PermissionDenied: ...
 
 class PermissionRequest(_events.AnyClassic):
@@ -588,6 +808,10 @@ class PermissionRequest(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[True]]
+    _whole: Final[PermissionRequest]
+    _apart: Final[_b.Alone[PermissionRequest]]
+    _heard: Final[_b.Heard[Literal["classic.PermissionRequest"]]]
+    _such_as: Final[_r.Deny | _r.Allow | _r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -621,7 +845,7 @@ class PermissionRequest(_events.AnyClassic):
     where: Final[_w.ClassicPermissionRequestWhere | _w.ClassicPermissionRequestNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_input: object = ..., permission_suggestions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PermissionRequest:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_name: str = ..., tool_input: object = ..., permission_suggestions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PermissionRequest: ...
 
 class PostCompact(_events.AnyClassic):
@@ -638,6 +862,10 @@ class PostCompact(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PostCompact]
+    _apart: Final[_b.Alone[PostCompact]]
+    _heard: Final[_b.Heard[Literal["classic.PostCompact"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -666,9 +894,25 @@ class PostCompact(_events.AnyClassic):
     """The summary that now stands for the earlier conversation."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostCompact"]] = ..., trigger: _b.Match[Literal["auto", "manual"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., compact_summary: _b.MatchText = ...) -> _x.Matcher[PostCompact]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            trigger: \"manual\" for `/compact`, and \"auto\" when the context ran full.
+            compact_summary: The summary that now stands for the earlier conversation.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostCompact"] = ..., trigger: Literal["auto", "manual"] = ..., compact_summary: str = ...) -> PostCompact:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PostModelSwitch(_events.AnyClassic):
@@ -685,6 +929,10 @@ class PostModelSwitch(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PostModelSwitch]
+    _apart: Final[_b.Alone[PostModelSwitch]]
+    _heard: Final[_b.Heard[Literal["classic.PostModelSwitch"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -727,9 +975,32 @@ class PostModelSwitch(_events.AnyClassic):
     """Where the prices behind the estimate come from."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostModelSwitch"]] = ..., source: _b.Match[Literal["command", "auto", "picker", "sdk", "resume"]] = ..., cache_ttl: _b.Match[Literal["5m", "1h"]] = ..., pricing: _b.Match[Literal["default", "configured", "catalog"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., from_model: _b.MatchText = ..., to_model: _b.MatchText = ..., requested_model: _b.Match[str | None] = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_warm: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[PostModelSwitch]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            from_model: The model before the switch.
+            to_model: The model after the switch.
+            requested_model: The name or alias that was asked for. None if the default was asked for.
+            context_tokens: How many tokens the conversation holds.
+            prompt_cache_warm: Whether the old model's prompt cache is probably still valid.
+            cache_ttl: How long the prompt cache lives.
+            estimated_cache_write_usd: A rough cost, in US dollars, of caching the conversation afresh.
+            pricing: Where the prices behind the estimate come from.
+            source: What made the switch.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostModelSwitch"] = ..., from_model: str = ..., to_model: str = ..., requested_model: str | None = ..., source: Literal["command", "auto", "picker", "sdk", "resume"] = ..., context_tokens: float = ..., prompt_cache_warm: bool = ..., cache_ttl: Literal["5m", "1h"] = ..., estimated_cache_write_usd: float = ..., pricing: Literal["default", "configured", "catalog"] = ...) -> PostModelSwitch:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PostToolBatch(_events.AnyClassic):
@@ -747,6 +1018,10 @@ class PostToolBatch(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PostToolBatch]
+    _apart: Final[_b.Alone[PostToolBatch]]
+    _heard: Final[_b.Heard[Literal["classic.PostToolBatch"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -773,9 +1048,24 @@ class PostToolBatch(_events.AnyClassic):
     """Each call with its response, including calls whose input was invalid."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., tool_calls: _b.Match[_m.PostToolBatchToolCallMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolBatch"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[PostToolBatch]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            tool_calls: Each call with its response, including calls whose input was invalid.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolBatch"] = ..., tool_calls: Sequence[_sk.PostToolBatchToolCall | _sk.PostToolBatchToolCallDict] = ...) -> PostToolBatch:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PostToolUse(_events.AnyClassic):
@@ -787,12 +1077,17 @@ class PostToolUse(_events.AnyClassic):
     Every host serves it.
     """
     _name: Final[Literal["classic.PostToolUse"]]
-    Result: TypeAlias = _r.PostToolUseResult[object]
+    Result: TypeAlias = _r.PostToolUseResult[object, PostToolUse]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[object]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
+    _pending: Final[_r.PendingPostToolUseResult[_r.PostToolUseResult[Any, Any]]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PostToolUse]
+    _apart: Final[_b.Alone[PostToolUse]]
+    _heard: Final[_b.Heard[Literal["classic.PostToolUse"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -830,7 +1125,7 @@ class PostToolUse(_events.AnyClassic):
     where: Final[_w.ClassicPostToolUseWhere | _w.ClassicPostToolUseNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: object = ..., tool_response: object = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PostToolUse:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_name: str = ..., tool_input: object = ..., tool_response: object = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PostToolUse: ...
 
 class PostToolUseFailure(_events.AnyClassic):
@@ -847,6 +1142,10 @@ class PostToolUseFailure(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PostToolUseFailure]
+    _apart: Final[_b.Alone[PostToolUseFailure]]
+    _heard: Final[_b.Heard[Literal["classic.PostToolUseFailure"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -886,7 +1185,7 @@ class PostToolUseFailure(_events.AnyClassic):
     where: Final[_w.ClassicPostToolUseFailureWhere | _w.ClassicPostToolUseFailureNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUseFailure"] = ..., tool_input: object = ..., error: str = ..., is_interrupt: bool | None = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PostToolUseFailure:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUseFailure"] = ..., tool_name: str = ..., tool_input: object = ..., tool_use_id: str = ..., error: str = ..., is_interrupt: bool | None = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PostToolUseFailure: ...
 
 class PreCompact(_events.AnyClassic):
@@ -903,6 +1202,10 @@ class PreCompact(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PreCompact]
+    _apart: Final[_b.Alone[PreCompact]]
+    _heard: Final[_b.Heard[Literal["classic.PreCompact"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -931,9 +1234,25 @@ class PreCompact(_events.AnyClassic):
     """What the user wrote after `/compact`, if anything."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreCompact"]] = ..., trigger: _b.Match[Literal["auto", "manual"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., custom_instructions: _b.Match[str | None] = ...) -> _x.Matcher[PreCompact]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            trigger: \"manual\" for `/compact`, and \"auto\" when the context ran full.
+            custom_instructions: What the user wrote after `/compact`, if anything.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreCompact"] = ..., trigger: Literal["auto", "manual"] = ..., custom_instructions: str | None = ...) -> PreCompact:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PreModelSwitch(_events.AnyClassic):
@@ -951,6 +1270,10 @@ class PreModelSwitch(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
+    _whole: Final[PreModelSwitch]
+    _apart: Final[_b.Alone[PreModelSwitch]]
+    _heard: Final[_b.Heard[Literal["classic.PreModelSwitch"]]]
+    _such_as: Final[_r.Deny | _r.Ask | _r.Allow | _r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -993,9 +1316,32 @@ class PreModelSwitch(_events.AnyClassic):
     """Where the prices behind the estimate come from."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreModelSwitch"]] = ..., source: _b.Match[Literal["command", "picker", "sdk"]] = ..., cache_ttl: _b.Match[Literal["5m", "1h"]] = ..., pricing: _b.Match[Literal["default", "configured", "catalog"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., from_model: _b.MatchText = ..., to_model: _b.MatchText = ..., requested_model: _b.Match[str | None] = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_warm: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[PreModelSwitch]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            from_model: The model before the switch.
+            to_model: The model after the switch.
+            requested_model: The name or alias that was asked for. None if the default was asked for.
+            context_tokens: How many tokens the conversation holds.
+            prompt_cache_warm: Whether the old model's prompt cache is probably still valid.
+            cache_ttl: How long the prompt cache lives.
+            estimated_cache_write_usd: A rough cost, in US dollars, of caching the conversation afresh.
+            pricing: Where the prices behind the estimate come from.
+            source: What asks for the switch.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreModelSwitch"] = ..., from_model: str = ..., to_model: str = ..., requested_model: str | None = ..., source: Literal["command", "picker", "sdk"] = ..., context_tokens: float = ..., prompt_cache_warm: bool = ..., cache_ttl: Literal["5m", "1h"] = ..., estimated_cache_write_usd: float = ..., pricing: Literal["default", "configured", "catalog"] = ...) -> PreModelSwitch:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PreSkillShellCommand(_events.AnyClassic):
@@ -1012,6 +1358,10 @@ class PreSkillShellCommand(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[PreSkillShellCommand]
+    _apart: Final[_b.Alone[PreSkillShellCommand]]
+    _heard: Final[_b.Heard[Literal["classic.PreSkillShellCommand"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1048,9 +1398,29 @@ class PreSkillShellCommand(_events.AnyClassic):
     """Who started the skill."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., tool_input: _b.Match[_m.ClassicPreSkillShellCommandInputToolInputMatcher] = ..., hook_event_name: _b.Match[Literal["PreSkillShellCommand"]] = ..., invoked_by: _b.Match[Literal["user", "other", "claude"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_name: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., command_name: _b.MatchText = ..., command_source: _b.MatchText = ...) -> _x.Matcher[PreSkillShellCommand]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            tool_name: The shell that will run it: \"Bash\" or \"PowerShell\".
+            tool_input: Holds the text to run, under `command`.
+            tool_use_id: Identifies this call across its events.
+            command_name: The name of the command or skill.
+            command_source: Where the command is defined, such as a plugin or the project.
+            invoked_by: Who started the skill.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreSkillShellCommand"] = ..., tool_input: _sk.ClassicPreSkillShellCommandInputToolInput | _sk.ClassicPreSkillShellCommandInputToolInputDict = ..., command_name: str = ..., command_source: str | None = ..., invoked_by: Literal["user", "other", "claude"] = ...) -> PreSkillShellCommand:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreSkillShellCommand"] = ..., tool_name: str = ..., tool_input: _sk.ClassicPreSkillShellCommandInputToolInput | _sk.ClassicPreSkillShellCommandInputToolInputDict = ..., tool_use_id: str = ..., command_name: str = ..., command_source: str | None = ..., invoked_by: Literal["user", "other", "claude"] = ...) -> PreSkillShellCommand: ...
 
 class PreToolUse(_events.AnyClassic):
@@ -1063,12 +1433,17 @@ class PreToolUse(_events.AnyClassic):
     Every host serves it.
     """
     _name: Final[Literal["classic.PreToolUse"]]
-    Result: TypeAlias = _r.PreToolUseResult
+    Result: TypeAlias = _r.PreToolUseResult[_b.Fields | _b.Record | _b.Untyped | None, PreToolUse]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPreToolUseResult]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
+    _pending: Final[_r.PendingPreToolUseResult[_r.PreToolUseResult[Any, Any]]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
+    _whole: Final[PreToolUse]
+    _apart: Final[_b.Alone[PreToolUse]]
+    _heard: Final[_b.Heard[Literal["classic.PreToolUse"]]]
+    _such_as: Final[_r.Deny | _r.Ask | _r.Allow]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1102,7 +1477,7 @@ class PreToolUse(_events.AnyClassic):
     where: Final[_w.ClassicPreToolUseWhere | _w.ClassicPreToolUseNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /) -> PreToolUse:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ..., **__others: object) -> PreToolUse: ...
 
 class SessionEnd(_events.AnyClassic):
@@ -1120,6 +1495,10 @@ class SessionEnd(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionEnd]
+    _apart: Final[_b.Alone[SessionEnd]]
+    _heard: Final[_b.Heard[Literal["classic.SessionEnd"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1146,9 +1525,24 @@ class SessionEnd(_events.AnyClassic):
     """Why the session ended."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SessionEnd"]] = ..., reason: _b.Match[Literal["clear", "other", "resume", "logout", "prompt_input_exit"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[SessionEnd]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            reason: Why the session ended.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["SessionEnd"] = ..., reason: Literal["clear", "other", "resume", "logout", "prompt_input_exit"] = ...) -> SessionEnd:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionStart(_events.AnyClassic):
@@ -1165,6 +1559,10 @@ class SessionStart(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SessionStart]
+    _apart: Final[_b.Alone[SessionStart]]
+    _heard: Final[_b.Heard[Literal["classic.SessionStart"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1201,9 +1599,29 @@ class SessionStart(_events.AnyClassic):
     """A rough cost, in US dollars, of caching the conversation afresh."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SessionStart"]] = ..., source: _b.Match[Literal["compact", "fork", "clear", "resume", "startup"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., session_title: _b.MatchText = ..., seconds_since_last_response: _b.MatchNumber = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_likely_expired: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[SessionStart]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            context_tokens: How many tokens the conversation holds.
+            estimated_cache_write_usd: A rough cost, in US dollars, of caching the conversation afresh.
+            session_title: The session's title, if it has one.
+            source: Which of those happened.
+            seconds_since_last_response: For a resumed session, how long ago the model last replied.
+            prompt_cache_likely_expired: For a resumed session, whether its prompt cache has probably lapsed.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["SessionStart"] = ..., source: Literal["compact", "fork", "clear", "resume", "startup"] = ..., session_title: str | None = ..., seconds_since_last_response: float | None = ..., context_tokens: float | None = ..., prompt_cache_likely_expired: bool | None = ..., estimated_cache_write_usd: float | None = ...) -> SessionStart:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Setup(_events.AnyClassic):
@@ -1220,6 +1638,10 @@ class Setup(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[Setup]
+    _apart: Final[_b.Alone[Setup]]
+    _heard: Final[_b.Heard[Literal["classic.Setup"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1246,9 +1668,24 @@ class Setup(_events.AnyClassic):
     """Which kind of set-up was asked for."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Setup"]] = ..., trigger: _b.Match[Literal["init", "maintenance"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[Setup]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            trigger: Which kind of set-up was asked for.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["Setup"] = ..., trigger: Literal["init", "maintenance"] = ...) -> Setup:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Stop(_events.AnyClassic):
@@ -1266,6 +1703,10 @@ class Stop(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[Stop]
+    _apart: Final[_b.Alone[Stop]]
+    _heard: Final[_b.Heard[Literal["classic.Stop"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1298,9 +1739,27 @@ class Stop(_events.AnyClassic):
     """The prompts that are scheduled for later in this session."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., background_tasks: _b.Match[_m.BackgroundTaskSummaryMatcher] = ..., session_crons: _b.Match[_m.SessionCronSummaryMatcher] = ..., hook_event_name: _b.Match[Literal["Stop"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., stop_hook_active: _b.MatchFlag = ..., last_assistant_message: _b.MatchText = ...) -> _x.Matcher[Stop]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            stop_hook_active: True when a hook has already blocked this stop. Check it, or the turn may never end.
+            last_assistant_message: The text of the model's last reply.
+            background_tasks: The background tasks that are still running.
+            session_crons: The prompts that are scheduled for later in this session.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["Stop"] = ..., stop_hook_active: bool = ..., last_assistant_message: str | None = ..., background_tasks: Sequence[_sk.BackgroundTaskSummary | _sk.BackgroundTaskSummaryDict] | None = ..., session_crons: Sequence[_sk.SessionCronSummary | _sk.SessionCronSummaryDict] | None = ...) -> Stop:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class StopFailure(_events.AnyClassic):
@@ -1317,6 +1776,10 @@ class StopFailure(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[StopFailure]
+    _apart: Final[_b.Alone[StopFailure]]
+    _heard: Final[_b.Heard[Literal["classic.StopFailure"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1347,9 +1810,26 @@ class StopFailure(_events.AnyClassic):
     """The text of the model's last reply."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["StopFailure"]] = ..., error: _b.Match[Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., error_details: _b.MatchText = ..., last_assistant_message: _b.MatchText = ...) -> _x.Matcher[StopFailure]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            last_assistant_message: The text of the model's last reply.
+            error: The kind of error.
+            error_details: More about the error, where there is more.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["StopFailure"] = ..., error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"] = ..., error_details: str | None = ..., last_assistant_message: str | None = ...) -> StopFailure:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SubagentStart(_events.AnyClassic):
@@ -1366,6 +1846,10 @@ class SubagentStart(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SubagentStart]
+    _apart: Final[_b.Alone[SubagentStart]]
+    _heard: Final[_b.Heard[Literal["classic.SubagentStart"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1390,9 +1874,23 @@ class SubagentStart(_events.AnyClassic):
     """The event's name, as settings files spell it."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SubagentStart"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[SubagentStart]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str = ..., agent_type: str = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["SubagentStart"] = ...) -> SubagentStart:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SubagentStop(_events.AnyClassic):
@@ -1409,6 +1907,10 @@ class SubagentStop(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[SubagentStop]
+    _apart: Final[_b.Alone[SubagentStop]]
+    _heard: Final[_b.Heard[Literal["classic.SubagentStop"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1443,9 +1945,28 @@ class SubagentStop(_events.AnyClassic):
     """The prompts that are scheduled for later in this session."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., background_tasks: _b.Match[_m.BackgroundTaskSummaryMatcher] = ..., session_crons: _b.Match[_m.SessionCronSummaryMatcher] = ..., hook_event_name: _b.Match[Literal["SubagentStop"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., stop_hook_active: _b.MatchFlag = ..., agent_transcript_path: _b.MatchText = ..., last_assistant_message: _b.MatchText = ...) -> _x.Matcher[SubagentStop]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            stop_hook_active: True when a hook has already blocked this stop. Check it, or the turn may never end.
+            last_assistant_message: The text of the model's last reply.
+            background_tasks: The background tasks that are still running.
+            session_crons: The prompts that are scheduled for later in this session.
+            agent_transcript_path: The JSONL file that records the subagent's own conversation.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str = ..., agent_type: str = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["SubagentStop"] = ..., stop_hook_active: bool = ..., agent_transcript_path: str = ..., last_assistant_message: str | None = ..., background_tasks: Sequence[_sk.BackgroundTaskSummary | _sk.BackgroundTaskSummaryDict] | None = ..., session_crons: Sequence[_sk.SessionCronSummary | _sk.SessionCronSummaryDict] | None = ...) -> SubagentStop:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class TaskCompleted(_events.AnyClassic):
@@ -1462,6 +1983,10 @@ class TaskCompleted(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[TaskCompleted]
+    _apart: Final[_b.Alone[TaskCompleted]]
+    _heard: Final[_b.Heard[Literal["classic.TaskCompleted"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1496,9 +2021,28 @@ class TaskCompleted(_events.AnyClassic):
     """The name of that teammate's team."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TaskCompleted"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., task_id: _b.MatchText = ..., task_subject: _b.MatchText = ..., task_description: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TaskCompleted]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            task_id: Identifies the task.
+            task_subject: The task's title.
+            task_description: The task's full text.
+            teammate_name: The name of the teammate concerned.
+            team_name: The name of that teammate's team.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["TaskCompleted"] = ..., task_id: str = ..., task_subject: str = ..., task_description: str | None = ..., teammate_name: str | None = ..., team_name: str | None = ...) -> TaskCompleted:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class TaskCreated(_events.AnyClassic):
@@ -1515,6 +2059,10 @@ class TaskCreated(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[TaskCreated]
+    _apart: Final[_b.Alone[TaskCreated]]
+    _heard: Final[_b.Heard[Literal["classic.TaskCreated"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1549,9 +2097,28 @@ class TaskCreated(_events.AnyClassic):
     """The name of that teammate's team."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TaskCreated"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., task_id: _b.MatchText = ..., task_subject: _b.MatchText = ..., task_description: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TaskCreated]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            task_id: Identifies the task.
+            task_subject: The task's title.
+            task_description: The task's full text.
+            teammate_name: The name of the teammate concerned.
+            team_name: The name of that teammate's team.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["TaskCreated"] = ..., task_id: str = ..., task_subject: str = ..., task_description: str | None = ..., teammate_name: str | None = ..., team_name: str | None = ...) -> TaskCreated:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class TeammateIdle(_events.AnyClassic):
@@ -1568,6 +2135,10 @@ class TeammateIdle(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[TeammateIdle]
+    _apart: Final[_b.Alone[TeammateIdle]]
+    _heard: Final[_b.Heard[Literal["classic.TeammateIdle"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1596,9 +2167,25 @@ class TeammateIdle(_events.AnyClassic):
     """The name of that teammate's team."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TeammateIdle"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TeammateIdle]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            teammate_name: The name of the teammate concerned.
+            team_name: The name of that teammate's team.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["TeammateIdle"] = ..., teammate_name: str = ..., team_name: str = ...) -> TeammateIdle:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UserPromptExpansion(_events.AnyClassic):
@@ -1615,6 +2202,10 @@ class UserPromptExpansion(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UserPromptExpansion]
+    _apart: Final[_b.Alone[UserPromptExpansion]]
+    _heard: Final[_b.Heard[Literal["classic.UserPromptExpansion"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1649,9 +2240,28 @@ class UserPromptExpansion(_events.AnyClassic):
     """The whole line, as typed."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["UserPromptExpansion"]] = ..., expansion_type: _b.Match[Literal["slash_command", "mcp_prompt"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., command_name: _b.MatchText = ..., command_args: _b.MatchText = ..., command_source: _b.MatchText = ..., prompt: _b.MatchText = ...) -> _x.Matcher[UserPromptExpansion]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            command_name: The name of the command or skill.
+            command_source: Where the command is defined, such as a plugin or the project.
+            expansion_type: Whether it is a command or skill, or the prompt of an MCP server.
+            command_args: What the user wrote after the name.
+            prompt: The whole line, as typed.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["UserPromptExpansion"] = ..., expansion_type: Literal["slash_command", "mcp_prompt"] = ..., command_name: str = ..., command_args: str = ..., command_source: str | None = ..., prompt: str = ...) -> UserPromptExpansion:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UserPromptSubmit(_events.AnyClassic):
@@ -1668,6 +2278,10 @@ class UserPromptSubmit(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[UserPromptSubmit]
+    _apart: Final[_b.Alone[UserPromptSubmit]]
+    _heard: Final[_b.Heard[Literal["classic.UserPromptSubmit"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1700,9 +2314,27 @@ class UserPromptSubmit(_events.AnyClassic):
     """The images and documents that came with it."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., attachments: _b.Match[_m.ClassicUserPromptSubmitInputAttachmentsItemMatcher] = ..., hook_event_name: _b.Match[Literal["UserPromptSubmit"]] = ..., source: _b.Match[Literal["user", "system", "sdk", "loop_wakeup", "schedule_wakeup", "poll_event"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., session_title: _b.MatchText = ...) -> _x.Matcher[UserPromptSubmit]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            session_title: The session's title, if it has one.
+            prompt: The text of the prompt. A hook can refuse it, but cannot change it.
+            source: Who or what submitted it.
+            attachments: The images and documents that came with it.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["UserPromptSubmit"] = ..., prompt: str = ..., source: Literal["user", "system", "sdk", "loop_wakeup", "schedule_wakeup", "poll_event"] | None = ..., session_title: str | None = ..., attachments: Sequence[_sk.ClassicUserPromptSubmitInputAttachmentsItem | _sk.ClassicUserPromptSubmitInputAttachmentsItemDict] | None = ...) -> UserPromptSubmit:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class WorktreeCreate(_events.AnyClassic):
@@ -1720,6 +2352,10 @@ class WorktreeCreate(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[WorktreeCreate]
+    _apart: Final[_b.Alone[WorktreeCreate]]
+    _heard: Final[_b.Heard[Literal["classic.WorktreeCreate"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1746,9 +2382,24 @@ class WorktreeCreate(_events.AnyClassic):
     """The name for the new copy."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["WorktreeCreate"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., name: _b.MatchText = ...) -> _x.Matcher[WorktreeCreate]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            name: The name for the new copy.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["WorktreeCreate"] = ..., name: str = ...) -> WorktreeCreate:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class WorktreeRemove(_events.AnyClassic):
@@ -1765,6 +2416,10 @@ class WorktreeRemove(_events.AnyClassic):
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _whole: Final[WorktreeRemove]
+    _apart: Final[_b.Alone[WorktreeRemove]]
+    _heard: Final[_b.Heard[Literal["classic.WorktreeRemove"]]]
+    _such_as: Final[_r.Block]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -1791,7 +2446,22 @@ class WorktreeRemove(_events.AnyClassic):
     """The folder of that copy."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["WorktreeRemove"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., worktree_path: _b.MatchText = ...) -> _x.Matcher[WorktreeRemove]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            worktree_path: The folder of that copy.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["WorktreeRemove"] = ..., worktree_path: str = ...) -> WorktreeRemove:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_

@@ -31,9 +31,27 @@ class Mcp(_classic.PermissionRequest):
     """The arguments that the tool was given."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., permission_suggestions: _b.Match[_m.PermissionUpdateAddRulesMatcher] = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionRequest"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_name: _b.MatchText = ..., tool_input: _b.Match[_b.Fields] = ...) -> _x.Matcher[Mcp]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            tool_name: The name of the tool.
+            tool_input: The arguments that the tool was given.
+            mcp_server: The MCP server that provides the tool. None for a built-in tool.
+            permission_suggestions: The \"always allow\" choices that the dialog would offer.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_input: Mapping[str, object] = ..., permission_suggestions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Mcp:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_name: str = ..., tool_input: Mapping[str, object] = ..., permission_suggestions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Mcp: ...
 
 _Input = TypeVar("_Input")
@@ -46,9 +64,26 @@ class _ForTool(_classic.PermissionRequest, Generic[_Input, _InputGiven, _InputMa
     """The arguments that the tool was given."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., tool_input: _InputMatch = ..., permission_suggestions: _b.Match[_m.PermissionUpdateAddRulesMatcher] = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionRequest"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[Self]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            tool_input: The arguments that the tool was given.
+            mcp_server: The MCP server that provides the tool. None for a built-in tool.
+            permission_suggestions: The \"always allow\" choices that the dialog would offer.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_input: _InputGiven = ..., permission_suggestions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Self:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_input: _InputGiven = ..., permission_suggestions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Self: ...
 
 class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Match[_m.AgentInputMatcher]]):

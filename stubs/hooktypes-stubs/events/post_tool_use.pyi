@@ -32,13 +32,36 @@ class Mcp(_classic.PostToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PostToolUseResult[object, Mcp]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_input: Final[Mapping[str, object]]
     """The arguments that the tool was given."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_name: _b.MatchText = ..., tool_input: _b.Match[_b.Fields] = ..., tool_response: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ...) -> _x.Matcher[Mcp]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            tool_name: The name of the tool.
+            tool_input: The arguments that the tool was given.
+            tool_use_id: Identifies this call across its events.
+            mcp_server: The MCP server that provides the tool. None for a built-in tool.
+            duration_ms: How long the tool ran, in milliseconds.
+            tool_response: The tool's output. A rewrite changes what the model sees.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: Mapping[str, object] = ..., tool_response: object = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Mcp:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_name: str = ..., tool_input: Mapping[str, object] = ..., tool_response: object = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Mcp: ...
 
 _Input = TypeVar("_Input")
@@ -56,9 +79,28 @@ class _ForTool(_classic.PostToolUse, Generic[_Input, _InputGiven, _InputMatch, _
     """The tool's output. A rewrite changes what the model sees."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., tool_input: _InputMatch = ..., tool_response: _ResponseMatch = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ...) -> _x.Matcher[Self]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            transcript_path: The JSONL file that records the conversation. It may lag behind the event.
+            cwd: The session's working directory at this moment. It follows the model's `cd`.
+            prompt_id: Identifies the prompt that is being worked on.
+            permission_mode: The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\".
+            agent_id: Identifies the subagent that the event comes from. None in the main conversation.
+            agent_type: The kind of agent that is running, such as \"Explore\".
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            context_window: The size of the model's context window.
+            hook_event_name: The event's name, as settings files spell it.
+            tool_input: The arguments that the tool was given.
+            tool_use_id: Identifies this call across its events.
+            mcp_server: The MCP server that provides the tool. None for a built-in tool.
+            duration_ms: How long the tool ran, in milliseconds.
+            tool_response: The tool's output. A rewrite changes what the model sees.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _InputGiven = ..., tool_response: _ResponseGiven = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Self:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _InputGiven = ..., tool_response: _ResponseGiven = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Self: ...
 
 class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Match[_m.AgentInputMatcher], _so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord, _so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict, _b.Match[_mr.AgentOutputCompletedMatcher]]):
@@ -72,9 +114,9 @@ class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Mat
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict | _b.Untyped | None, Agent]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Agent"]]
     """The name of the tool."""
     where: Final[_w.ClassicPostToolUseAgentWhere | _w.ClassicPostToolUseAgentNarrowing]
@@ -91,9 +133,9 @@ class Artifact(_ForTool[_sh.ArtifactInput, _sh.ArtifactInput | _sh.ArtifactInput
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None, Artifact]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Artifact"]]
     """The name of the tool."""
 
@@ -107,9 +149,9 @@ class ArtifactCheck(_ForTool[_sh.ArtifactCheckInput, _sh.ArtifactCheckInput | _s
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None, ArtifactCheck]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ArtifactCheck"]]
     """The name of the tool."""
 
@@ -124,9 +166,9 @@ class ArtifactComments(_ForTool[_sh.ArtifactCommentsInput, _sh.ArtifactCommentsI
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None, ArtifactComments]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ArtifactComments"]]
     """The name of the tool."""
 
@@ -141,9 +183,9 @@ class ArtifactData(_ForTool[_sh.ArtifactDataInput, _sh.ArtifactDataInput | _sh.A
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None, ArtifactData]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ArtifactData"]]
     """The name of the tool."""
 
@@ -157,9 +199,9 @@ class AskUserQuestion(_ForTool[_sh.AskUserQuestionInput, _sh.AskUserQuestionInpu
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict | _b.Untyped | None, AskUserQuestion]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["AskUserQuestion"]]
     """The name of the tool."""
 
@@ -174,9 +216,9 @@ class Bash(_ForTool[_sh.BashInput, _sh.BashInput | _sh.BashInputDict, _b.Match[_
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.BashOutput | _so.BashOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.BashOutput | _so.BashOutputDict | _b.Untyped | None, Bash]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.BashOutput | _so.BashOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Bash"]]
     """The name of the tool."""
 
@@ -191,9 +233,9 @@ class CodeHost(_ForTool[_sh.CodeHostInput, _sh.CodeHostInput | _sh.CodeHostInput
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.CodeHostOutput | _so.CodeHostOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.CodeHostOutput | _so.CodeHostOutputDict | _b.Untyped | None, CodeHost]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.CodeHostOutput | _so.CodeHostOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["CodeHost"]]
     """The name of the tool."""
 
@@ -208,9 +250,9 @@ class CronCreate(_ForTool[_sh.CronCreateInput, _sh.CronCreateInput | _sh.CronCre
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.CronCreateOutput | _so.CronCreateOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.CronCreateOutput | _so.CronCreateOutputDict | _b.Untyped | None, CronCreate]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.CronCreateOutput | _so.CronCreateOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["CronCreate"]]
     """The name of the tool."""
 
@@ -224,9 +266,9 @@ class CronDelete(_ForTool[_sh.CronDeleteInput, _sh.CronDeleteInput | _sh.CronDel
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.CronDeleteOutput | _so.CronDeleteOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.CronDeleteOutput | _so.CronDeleteOutputDict | _b.Untyped | None, CronDelete]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.CronDeleteOutput | _so.CronDeleteOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["CronDelete"]]
     """The name of the tool."""
 
@@ -240,9 +282,9 @@ class CronList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDecla
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.CronListOutput | _so.CronListOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.CronListOutput | _so.CronListOutputDict | _b.Untyped | None, CronList]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.CronListOutput | _so.CronListOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["CronList"]]
     """The name of the tool."""
 
@@ -257,9 +299,9 @@ class DesignSync(_ForTool[_sh.DesignSyncInput, _sh.DesignSyncInput | _sh.DesignS
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict | _b.Untyped | None, DesignSync]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["DesignSync"]]
     """The name of the tool."""
     where: Final[_w.ClassicPostToolUseDesignSyncWhere | _w.ClassicPostToolUseDesignSyncNarrowing]
@@ -275,9 +317,9 @@ class Edit(_ForTool[_sh.EditInput, _sh.EditInput | _sh.EditInputDict, _b.Match[_
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.EditOutput | _so.EditOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.EditOutput | _so.EditOutputDict | _b.Untyped | None, Edit]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.EditOutput | _so.EditOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Edit"]]
     """The name of the tool."""
 
@@ -292,9 +334,9 @@ class EnableMcpClaudeInChrome(_ForTool[_sh.EnableMcpClaudeInChromeInput, _sh.Ena
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict | _b.Untyped | None, EnableMcpClaudeInChrome]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["enable__mcp__claude-in-chrome"]]
     """The name of the tool."""
 
@@ -309,9 +351,9 @@ class EnableMcpRemoteDevicesClaudeBrowser(_ForTool[_sh.EnableMcpRemoteDevicesCla
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict | _b.Untyped | None, EnableMcpRemoteDevicesClaudeBrowser]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
     """The name of the tool."""
 
@@ -326,9 +368,9 @@ class EnableMcpRemoteDevicesComputer(_ForTool[_sh.EnableMcpRemoteDevicesComputer
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict | _b.Untyped | None, EnableMcpRemoteDevicesComputer]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["enable__mcp__remote-devices__computer"]]
     """The name of the tool."""
 
@@ -342,9 +384,9 @@ class EndConversation(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.EndConversationOutput | _so.EndConversationOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.EndConversationOutput | _so.EndConversationOutputDict | _b.Untyped | None, EndConversation]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.EndConversationOutput | _so.EndConversationOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["EndConversation"]]
     """The name of the tool."""
 
@@ -359,9 +401,9 @@ class EnterPlanMode(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.No
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.EnterPlanModeOutput | _so.EnterPlanModeOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.EnterPlanModeOutput | _so.EnterPlanModeOutputDict | _b.Untyped | None, EnterPlanMode]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.EnterPlanModeOutput | _so.EnterPlanModeOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["EnterPlanMode"]]
     """The name of the tool."""
 
@@ -376,9 +418,9 @@ class EnterWorktree(_ForTool[_sh.EnterWorktreeInput, _sh.EnterWorktreeInput | _s
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict | _b.Untyped | None, EnterWorktree]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["EnterWorktree"]]
     """The name of the tool."""
 
@@ -393,9 +435,9 @@ class ExitPlanMode(_ForTool[_sh.ExitPlanModeInput, _sh.ExitPlanModeInput | _sh.E
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict | _b.Untyped | None, ExitPlanMode]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ExitPlanMode"]]
     """The name of the tool."""
 
@@ -410,9 +452,9 @@ class ExitWorktree(_ForTool[_sh.ExitWorktreeInput, _sh.ExitWorktreeInput | _sh.E
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict | _b.Untyped | None, ExitWorktree]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ExitWorktree"]]
     """The name of the tool."""
 
@@ -427,9 +469,9 @@ class FetchInboxMessage(_ForTool[_sh.FetchInboxMessageInput, _sh.FetchInboxMessa
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict | _b.Untyped | None, FetchInboxMessage]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["FetchInboxMessage"]]
     """The name of the tool."""
 
@@ -443,9 +485,9 @@ class GetGoal(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclar
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.GetGoalOutput | _so.GetGoalOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.GetGoalOutput | _so.GetGoalOutputDict | _b.Untyped | None, GetGoal]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.GetGoalOutput | _so.GetGoalOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["GetGoal"]]
     """The name of the tool."""
 
@@ -459,9 +501,9 @@ class GetTask(_ForTool[_sh.GetTaskInput, _sh.GetTaskInput | _sh.GetTaskInputDict
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict | _b.Untyped | None, GetTask]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["GetTask"]]
     """The name of the tool."""
     where: Final[_w.ClassicPostToolUseGetTaskWhere | _w.ClassicPostToolUseGetTaskNarrowing]
@@ -478,9 +520,9 @@ class GitStatusCheck(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.N
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.GitStatusCheckOutput | _so.GitStatusCheckOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.GitStatusCheckOutput | _so.GitStatusCheckOutputDict | _b.Untyped | None, GitStatusCheck]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.GitStatusCheckOutput | _so.GitStatusCheckOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["GitStatusCheck"]]
     """The name of the tool."""
 
@@ -495,9 +537,9 @@ class ListAgents(_ForTool[_sh.ListAgentsInput, _sh.ListAgentsInput | _sh.ListAge
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ListAgentsOutput | _so.ListAgentsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ListAgentsOutput | _so.ListAgentsOutputDict | _b.Untyped | None, ListAgents]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ListAgentsOutput | _so.ListAgentsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ListAgents"]]
     """The name of the tool."""
 
@@ -511,9 +553,9 @@ class ListConnectors(_ForTool[_sh.ListConnectorsInput, _sh.ListConnectorsInput |
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ListConnectorsOutput | _so.ListConnectorsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ListConnectorsOutput | _so.ListConnectorsOutputDict | _b.Untyped | None, ListConnectors]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ListConnectorsOutput | _so.ListConnectorsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ListConnectors"]]
     """The name of the tool."""
 
@@ -528,9 +570,9 @@ class ListMcpResourcesTool(_ForTool[_sh.ListMcpResourcesToolInput, _sh.ListMcpRe
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict] | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict] | _b.Untyped | None, ListMcpResourcesTool]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict] | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ListMcpResourcesTool"]]
     """The name of the tool."""
 
@@ -544,9 +586,9 @@ class ListPlugins(_ForTool[_sh.ListPluginsInput, _sh.ListPluginsInput | _sh.List
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ListPluginsOutput | _so.ListPluginsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ListPluginsOutput | _so.ListPluginsOutputDict | _b.Untyped | None, ListPlugins]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ListPluginsOutput | _so.ListPluginsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ListPlugins"]]
     """The name of the tool."""
 
@@ -560,9 +602,9 @@ class ListSkills(_ForTool[_sh.ListSkillsInput, _sh.ListSkillsInput | _sh.ListSki
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ListSkillsOutput | _so.ListSkillsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ListSkillsOutput | _so.ListSkillsOutputDict | _b.Untyped | None, ListSkills]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ListSkillsOutput | _so.ListSkillsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ListSkills"]]
     """The name of the tool."""
 
@@ -577,9 +619,9 @@ class LSP(_ForTool[_sh.LSPInput, _sh.LSPInput | _sh.LSPInputDict, _b.Match[_m.LS
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.LSPOutput | _so.LSPOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.LSPOutput | _so.LSPOutputDict | _b.Untyped | None, LSP]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.LSPOutput | _so.LSPOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["LSP"]]
     """The name of the tool."""
 
@@ -594,9 +636,9 @@ class MarkChapter(_ForTool[_sh.MarkChapterInput, _sh.MarkChapterInput | _sh.Mark
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None, MarkChapter]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["MarkChapter"]]
     """The name of the tool."""
 
@@ -611,9 +653,9 @@ class McpEvents(_ForTool[_sh.McpEventsInput, _sh.McpEventsInput | _sh.McpEventsI
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.McpEventsOutput | _so.McpEventsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.McpEventsOutput | _so.McpEventsOutputDict | _b.Untyped | None, McpEvents]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.McpEventsOutput | _so.McpEventsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["McpEvents"]]
     """The name of the tool."""
 
@@ -627,9 +669,9 @@ class McpTaskCheck(_ForTool[_sh.McpTaskCheckInput, _sh.McpTaskCheckInput | _sh.M
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict | _b.Untyped | None, McpTaskCheck]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["McpTaskCheck"]]
     """The name of the tool."""
 
@@ -644,9 +686,9 @@ class McpTaskResumePolling(_ForTool[_sh.McpTaskResumePollingInput, _sh.McpTaskRe
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict | _b.Untyped | None, McpTaskResumePolling]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["McpTaskResumePolling"]]
     """The name of the tool."""
 
@@ -661,9 +703,9 @@ class McpTaskShowQuestion(_ForTool[_sh.McpTaskShowQuestionInput, _sh.McpTaskShow
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict | _b.Untyped | None, McpTaskShowQuestion]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["McpTaskShowQuestion"]]
     """The name of the tool."""
 
@@ -677,9 +719,9 @@ class MemoryList(_ForTool[_sh.MemoryListInput, _sh.MemoryListInput | _sh.MemoryL
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.MemoryListOutput | _so.MemoryListOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.MemoryListOutput | _so.MemoryListOutputDict | _b.Untyped | None, MemoryList]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.MemoryListOutput | _so.MemoryListOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["memory_list"]]
     """The name of the tool."""
 
@@ -693,9 +735,9 @@ class MemoryRead(_ForTool[_sh.MemoryReadInput, _sh.MemoryReadInput | _sh.MemoryR
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.MemoryReadOutput | _so.MemoryReadOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.MemoryReadOutput | _so.MemoryReadOutputDict | _b.Untyped | None, MemoryRead]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.MemoryReadOutput | _so.MemoryReadOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["memory_read"]]
     """The name of the tool."""
 
@@ -709,9 +751,9 @@ class MemoryWrite(_ForTool[_sh.MemoryWriteInput, _sh.MemoryWriteInput | _sh.Memo
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.MemoryWriteOutput | _so.MemoryWriteOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.MemoryWriteOutput | _so.MemoryWriteOutputDict | _b.Untyped | None, MemoryWrite]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.MemoryWriteOutput | _so.MemoryWriteOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["memory_write"]]
     """The name of the tool."""
 
@@ -726,9 +768,9 @@ class Monitor(_ForTool[_sh.MonitorInput, _sh.MonitorInput | _sh.MonitorInputDict
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.MonitorOutput | _so.MonitorOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.MonitorOutput | _so.MonitorOutputDict | _b.Untyped | None, Monitor]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.MonitorOutput | _so.MonitorOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Monitor"]]
     """The name of the tool."""
 
@@ -742,9 +784,9 @@ class NoReplyNeeded(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.No
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None, NoReplyNeeded]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["NoReplyNeeded"]]
     """The name of the tool."""
 
@@ -759,9 +801,9 @@ class NotebookEdit(_ForTool[_sh.NotebookEditInput, _sh.NotebookEditInput | _sh.N
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.NotebookEditOutput | _so.NotebookEditOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.NotebookEditOutput | _so.NotebookEditOutputDict | _b.Untyped | None, NotebookEdit]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.NotebookEditOutput | _so.NotebookEditOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["NotebookEdit"]]
     """The name of the tool."""
 
@@ -775,9 +817,9 @@ class OfferChromeSetup(_ForTool[_sh.OfferChromeSetupInput, _sh.OfferChromeSetupI
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict | _b.Untyped | None, OfferChromeSetup]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["OfferChromeSetup"]]
     """The name of the tool."""
 
@@ -791,9 +833,9 @@ class OtherAgentsCheck(_ForTool[_sh.OtherAgentsCheckInput, _sh.OtherAgentsCheckI
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict | _b.Untyped | None, OtherAgentsCheck]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["OtherAgentsCheck"]]
     """The name of the tool."""
 
@@ -807,9 +849,9 @@ class PauseGoal(_ForTool[_sh.PauseGoalInput, _sh.PauseGoalInput | _sh.PauseGoalI
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.PauseGoalOutput | _so.PauseGoalOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.PauseGoalOutput | _so.PauseGoalOutputDict | _b.Untyped | None, PauseGoal]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.PauseGoalOutput | _so.PauseGoalOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["PauseGoal"]]
     """The name of the tool."""
 
@@ -824,9 +866,9 @@ class Poll(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredF
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.PollOutput | _so.PollOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.PollOutput | _so.PollOutputDict | _b.Untyped | None, Poll]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.PollOutput | _so.PollOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Poll"]]
     """The name of the tool."""
 
@@ -841,9 +883,9 @@ class Projects(_ForTool[_sh.ProjectsInput, _sh.ProjectsInput | _sh.ProjectsInput
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict | _b.Untyped | None, Projects]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Projects"]]
     """The name of the tool."""
     where: Final[_w.ClassicPostToolUseProjectsWhere | _w.ClassicPostToolUseProjectsNarrowing]
@@ -860,9 +902,9 @@ class ProposeSkills(_ForTool[_sh.ProposeSkillsInput, _sh.ProposeSkillsInput | _s
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict | _b.Untyped | None, ProposeSkills]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["propose_skills"]]
     """The name of the tool."""
 
@@ -876,9 +918,9 @@ class PublishPlugin(_ForTool[_sh.PublishPluginInput, _sh.PublishPluginInput | _s
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.PublishPluginOutput | _so.PublishPluginOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.PublishPluginOutput | _so.PublishPluginOutputDict | _b.Untyped | None, PublishPlugin]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.PublishPluginOutput | _so.PublishPluginOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["PublishPlugin"]]
     """The name of the tool."""
 
@@ -892,9 +934,9 @@ class PushNotification(_ForTool[_sh.PushNotificationInput, _sh.PushNotificationI
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.PushNotificationOutput | _so.PushNotificationOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.PushNotificationOutput | _so.PushNotificationOutputDict | _b.Untyped | None, PushNotification]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.PushNotificationOutput | _so.PushNotificationOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["PushNotification"]]
     """The name of the tool."""
 
@@ -908,9 +950,9 @@ class Read(_ForTool[_sh.ReadInput, _sh.ReadInput | _sh.ReadInputDict, _b.Match[_
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict | _b.Untyped | None, Read]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Read"]]
     """The name of the tool."""
     where: Final[_w.ClassicPostToolUseReadWhere | _w.ClassicPostToolUseReadNarrowing]
@@ -927,9 +969,9 @@ class ReadAppMessage(_ForTool[_sh.ReadAppMessageInput, _sh.ReadAppMessageInput |
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict | _b.Untyped | None, ReadAppMessage]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["read_app_message"]]
     """The name of the tool."""
 
@@ -944,9 +986,9 @@ class ReadMcpResourceDirTool(_ForTool[_sh.ReadMcpResourceDirToolInput, _sh.ReadM
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict | _b.Untyped | None, ReadMcpResourceDirTool]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ReadMcpResourceDirTool"]]
     """The name of the tool."""
 
@@ -960,9 +1002,9 @@ class ReadMcpResourceTool(_ForTool[_sh.ReadMcpResourceToolInput, _sh.ReadMcpReso
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict | _b.Untyped | None, ReadMcpResourceTool]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ReadMcpResourceTool"]]
     """The name of the tool."""
 
@@ -977,9 +1019,9 @@ class ReadNotifications(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _s
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ReadNotificationsOutput | _so.ReadNotificationsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadNotificationsOutput | _so.ReadNotificationsOutputDict | _b.Untyped | None, ReadNotifications]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ReadNotificationsOutput | _so.ReadNotificationsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ReadNotifications"]]
     """The name of the tool."""
 
@@ -994,9 +1036,9 @@ class ReadWidgetContext(_ForTool[_sh.ReadWidgetContextInput, _sh.ReadWidgetConte
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict | _b.Untyped | None, ReadWidgetContext]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ReadWidgetContext"]]
     """The name of the tool."""
 
@@ -1011,9 +1053,9 @@ class RemoteTrigger(_ForTool[_sh.RemoteTriggerInput, _sh.RemoteTriggerInput | _s
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict | _b.Untyped | None, RemoteTrigger]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["RemoteTrigger"]]
     """The name of the tool."""
 
@@ -1027,9 +1069,9 @@ class ReportFindings(_ForTool[_sh.ReportFindingsInput, _sh.ReportFindingsInput |
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ReportFindingsOutput | _so.ReportFindingsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReportFindingsOutput | _so.ReportFindingsOutputDict | _b.Untyped | None, ReportFindings]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ReportFindingsOutput | _so.ReportFindingsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ReportFindings"]]
     """The name of the tool."""
 
@@ -1043,9 +1085,9 @@ class RequestComputer(_ForTool[_sh.RequestComputerInput, _sh.RequestComputerInpu
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.RequestComputerOutput | _so.RequestComputerOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.RequestComputerOutput | _so.RequestComputerOutputDict | _b.Untyped | None, RequestComputer]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.RequestComputerOutput | _so.RequestComputerOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["request_computer"]]
     """The name of the tool."""
 
@@ -1059,9 +1101,9 @@ class SavePlugin(_ForTool[_sh.SavePluginInput, _sh.SavePluginInput | _sh.SavePlu
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SavePluginOutput | _so.SavePluginOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SavePluginOutput | _so.SavePluginOutputDict | _b.Untyped | None, SavePlugin]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SavePluginOutput | _so.SavePluginOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SavePlugin"]]
     """The name of the tool."""
 
@@ -1076,9 +1118,9 @@ class ScheduleWakeup(_ForTool[_sh.ScheduleWakeupInput, _sh.ScheduleWakeupInput |
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict | _b.Untyped | None, ScheduleWakeup]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ScheduleWakeup"]]
     """The name of the tool."""
 
@@ -1092,9 +1134,9 @@ class SearchMcpRegistry(_ForTool[_sh.SearchMcpRegistryInput, _sh.SearchMcpRegist
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict | _b.Untyped | None, SearchMcpRegistry]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SearchMcpRegistry"]]
     """The name of the tool."""
 
@@ -1108,9 +1150,9 @@ class SearchPlugins(_ForTool[_sh.SearchPluginsInput, _sh.SearchPluginsInput | _s
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SearchPluginsOutput | _so.SearchPluginsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SearchPluginsOutput | _so.SearchPluginsOutputDict | _b.Untyped | None, SearchPlugins]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SearchPluginsOutput | _so.SearchPluginsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SearchPlugins"]]
     """The name of the tool."""
 
@@ -1124,9 +1166,9 @@ class SearchSkills(_ForTool[_sh.SearchSkillsInput, _sh.SearchSkillsInput | _sh.S
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SearchSkillsOutput | _so.SearchSkillsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SearchSkillsOutput | _so.SearchSkillsOutputDict | _b.Untyped | None, SearchSkills]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SearchSkillsOutput | _so.SearchSkillsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SearchSkills"]]
     """The name of the tool."""
 
@@ -1140,9 +1182,9 @@ class SendFile(_ForTool[_sh.SendFileInput, _sh.SendFileInput | _sh.SendFileInput
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SendFileOutput | _so.SendFileOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SendFileOutput | _so.SendFileOutputDict | _b.Untyped | None, SendFile]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SendFileOutput | _so.SendFileOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SendFile"]]
     """The name of the tool."""
 
@@ -1156,6 +1198,9 @@ class SendMessage(_ForTool[_sh.SendMessageInput, _sh.SendMessageInput | _sh.Send
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PostToolUseResult[object, SendMessage]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SendMessage"]]
     """The name of the tool."""
 
@@ -1170,9 +1215,9 @@ class SendToProject(_ForTool[_sh.SendToProjectInput, _sh.SendToProjectInput | _s
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SendToProjectOutput | _so.SendToProjectOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SendToProjectOutput | _so.SendToProjectOutputDict | _b.Untyped | None, SendToProject]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SendToProjectOutput | _so.SendToProjectOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SendToProject"]]
     """The name of the tool."""
 
@@ -1187,9 +1232,9 @@ class SendToProjectContext(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields |
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SendToProjectContextOutput | _so.SendToProjectContextOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SendToProjectContextOutput | _so.SendToProjectContextOutputDict | _b.Untyped | None, SendToProjectContext]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SendToProjectContextOutput | _so.SendToProjectContextOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SendToProjectContext"]]
     """The name of the tool."""
 
@@ -1203,9 +1248,9 @@ class SendUserFile(_ForTool[_sh.SendUserFileInput, _sh.SendUserFileInput | _sh.S
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SendUserFileOutput | _so.SendUserFileOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SendUserFileOutput | _so.SendUserFileOutputDict | _b.Untyped | None, SendUserFile]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SendUserFileOutput | _so.SendUserFileOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SendUserFile"]]
     """The name of the tool."""
 
@@ -1219,9 +1264,9 @@ class SendUserMessage(_ForTool[_sh.SendUserMessageInput, _sh.SendUserMessageInpu
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SendUserMessageOutput | _so.SendUserMessageOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SendUserMessageOutput | _so.SendUserMessageOutputDict | _b.Untyped | None, SendUserMessage]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SendUserMessageOutput | _so.SendUserMessageOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SendUserMessage"]]
     """The name of the tool."""
 
@@ -1235,9 +1280,9 @@ class SetGoal(_ForTool[_sh.SetGoalInput, _sh.SetGoalInput | _sh.SetGoalInputDict
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SetGoalOutput | _so.SetGoalOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SetGoalOutput | _so.SetGoalOutputDict | _b.Untyped | None, SetGoal]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SetGoalOutput | _so.SetGoalOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SetGoal"]]
     """The name of the tool."""
 
@@ -1252,9 +1297,9 @@ class ShareOnboardingGuide(_ForTool[_sh.ShareOnboardingGuideInput, _sh.ShareOnbo
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict | _b.Untyped | None, ShareOnboardingGuide]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ShareOnboardingGuide"]]
     """The name of the tool."""
 
@@ -1269,9 +1314,9 @@ class ShowOnboardingRolePicker(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFiel
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ShowOnboardingRolePickerOutput | _so.ShowOnboardingRolePickerOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ShowOnboardingRolePickerOutput | _so.ShowOnboardingRolePickerOutputDict | _b.Untyped | None, ShowOnboardingRolePicker]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ShowOnboardingRolePickerOutput | _so.ShowOnboardingRolePickerOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ShowOnboardingRolePicker"]]
     """The name of the tool."""
 
@@ -1285,9 +1330,9 @@ class Skill(_ForTool[_sh.SkillInput, _sh.SkillInput | _sh.SkillInputDict, _b.Mat
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict | _b.Untyped | None, Skill]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Skill"]]
     """The name of the tool."""
     where: Final[_w.ClassicPostToolUseSkillWhere | _w.ClassicPostToolUseSkillNarrowing]
@@ -1303,9 +1348,9 @@ class SuggestConnectors(_ForTool[_sh.SuggestConnectorsInput, _sh.SuggestConnecto
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict | _b.Untyped | None, SuggestConnectors]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SuggestConnectors"]]
     """The name of the tool."""
 
@@ -1320,9 +1365,9 @@ class SuggestPluginInstall(_ForTool[_sh.SuggestPluginInstallInput, _sh.SuggestPl
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict | _b.Untyped | None, SuggestPluginInstall]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SuggestPluginInstall"]]
     """The name of the tool."""
 
@@ -1336,9 +1381,9 @@ class SuggestSkills(_ForTool[_sh.SuggestSkillsInput, _sh.SuggestSkillsInput | _s
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict | _b.Untyped | None, SuggestSkills]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SuggestSkills"]]
     """The name of the tool."""
 
@@ -1352,9 +1397,9 @@ class SwitchModel(_ForTool[_sh.SwitchModelInput, _sh.SwitchModelInput | _sh.Swit
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.SwitchModelOutput | _so.SwitchModelOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.SwitchModelOutput | _so.SwitchModelOutputDict | _b.Untyped | None, SwitchModel]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.SwitchModelOutput | _so.SwitchModelOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["SwitchModel"]]
     """The name of the tool."""
 
@@ -1368,9 +1413,9 @@ class TaskCreate(_ForTool[_sh.TaskCreateInput, _sh.TaskCreateInput | _sh.TaskCre
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.TaskCreateOutput | _so.TaskCreateOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.TaskCreateOutput | _so.TaskCreateOutputDict | _b.Untyped | None, TaskCreate]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.TaskCreateOutput | _so.TaskCreateOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["TaskCreate"]]
     """The name of the tool."""
 
@@ -1384,9 +1429,9 @@ class TaskGet(_ForTool[_sh.TaskGetInput, _sh.TaskGetInput | _sh.TaskGetInputDict
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.TaskGetOutput | _so.TaskGetOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.TaskGetOutput | _so.TaskGetOutputDict | _b.Untyped | None, TaskGet]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.TaskGetOutput | _so.TaskGetOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["TaskGet"]]
     """The name of the tool."""
 
@@ -1400,9 +1445,9 @@ class TaskList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDecla
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.TaskListOutput | _so.TaskListOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.TaskListOutput | _so.TaskListOutputDict | _b.Untyped | None, TaskList]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.TaskListOutput | _so.TaskListOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["TaskList"]]
     """The name of the tool."""
 
@@ -1417,9 +1462,9 @@ class TaskStop(_ForTool[_sh.TaskStopInput, _sh.TaskStopInput | _sh.TaskStopInput
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.TaskStopOutput | _so.TaskStopOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.TaskStopOutput | _so.TaskStopOutputDict | _b.Untyped | None, TaskStop]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.TaskStopOutput | _so.TaskStopOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["TaskStop"]]
     """The name of the tool."""
 
@@ -1433,9 +1478,9 @@ class TaskUpdate(_ForTool[_sh.TaskUpdateInput, _sh.TaskUpdateInput | _sh.TaskUpd
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.TaskUpdateOutput | _so.TaskUpdateOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.TaskUpdateOutput | _so.TaskUpdateOutputDict | _b.Untyped | None, TaskUpdate]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.TaskUpdateOutput | _so.TaskUpdateOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["TaskUpdate"]]
     """The name of the tool."""
 
@@ -1450,9 +1495,9 @@ class ThreadsReadMessages(_ForTool[_sh.ThreadsReadMessagesInput, _sh.ThreadsRead
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict | _b.Untyped | None, ThreadsReadMessages]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ThreadsReadMessages"]]
     """The name of the tool."""
 
@@ -1466,9 +1511,9 @@ class ThreadsSendMessage(_ForTool[_sh.ThreadsSendMessageInput, _sh.ThreadsSendMe
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict | _b.Untyped | None, ThreadsSendMessage]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ThreadsSendMessage"]]
     """The name of the tool."""
 
@@ -1482,9 +1527,9 @@ class TodoWrite(_ForTool[_sh.TodoWriteInput, _sh.TodoWriteInput | _sh.TodoWriteI
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.TodoWriteOutput | _so.TodoWriteOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.TodoWriteOutput | _so.TodoWriteOutputDict | _b.Untyped | None, TodoWrite]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.TodoWriteOutput | _so.TodoWriteOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["TodoWrite"]]
     """The name of the tool."""
 
@@ -1499,9 +1544,9 @@ class ToolSearch(_ForTool[_sh.ToolSearchInput, _sh.ToolSearchInput | _sh.ToolSea
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.ToolSearchOutput | _so.ToolSearchOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.ToolSearchOutput | _so.ToolSearchOutputDict | _b.Untyped | None, ToolSearch]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.ToolSearchOutput | _so.ToolSearchOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["ToolSearch"]]
     """The name of the tool."""
 
@@ -1515,9 +1560,9 @@ class Wait(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredF
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.WaitOutput | _so.WaitOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.WaitOutput | _so.WaitOutputDict | _b.Untyped | None, Wait]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.WaitOutput | _so.WaitOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["wait"]]
     """The name of the tool."""
 
@@ -1532,9 +1577,9 @@ class WaitForMcpServers(_ForTool[_sh.WaitForMcpServersInput, _sh.WaitForMcpServe
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict | _b.Untyped | None, WaitForMcpServers]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["WaitForMcpServers"]]
     """The name of the tool."""
 
@@ -1549,9 +1594,9 @@ class WebFetch(_ForTool[_sh.WebFetchInput, _sh.WebFetchInput | _sh.WebFetchInput
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.WebFetchOutput | _so.WebFetchOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.WebFetchOutput | _so.WebFetchOutputDict | _b.Untyped | None, WebFetch]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.WebFetchOutput | _so.WebFetchOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["WebFetch"]]
     """The name of the tool."""
 
@@ -1565,9 +1610,9 @@ class WebSearch(_ForTool[_sh.WebSearchInput, _sh.WebSearchInput | _sh.WebSearchI
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.WebSearchOutput | _so.WebSearchOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.WebSearchOutput | _so.WebSearchOutputDict | _b.Untyped | None, WebSearch]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.WebSearchOutput | _so.WebSearchOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["WebSearch"]]
     """The name of the tool."""
 
@@ -1581,9 +1626,9 @@ class Workflow(_ForTool[_sh.WorkflowInput, _sh.WorkflowInput | _sh.WorkflowInput
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.WorkflowOutput | _so.WorkflowOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.WorkflowOutput | _so.WorkflowOutputDict | _b.Untyped | None, Workflow]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.WorkflowOutput | _so.WorkflowOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Workflow"]]
     """The name of the tool."""
 
@@ -1597,9 +1642,9 @@ class WrapUp(_ForTool[_sh.WrapUpInput, _sh.WrapUpInput | _sh.WrapUpInputDict, _b
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.WrapUpOutput | _so.WrapUpOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.WrapUpOutput | _so.WrapUpOutputDict | _b.Untyped | None, WrapUp]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.WrapUpOutput | _so.WrapUpOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["WrapUp"]]
     """The name of the tool."""
 
@@ -1613,9 +1658,9 @@ class Write(_ForTool[_sh.WriteInput, _sh.WriteInput | _sh.WriteInputDict, _b.Mat
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.WriteOutput | _so.WriteOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.WriteOutput | _so.WriteOutputDict | _b.Untyped | None, Write]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.WriteOutput | _so.WriteOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Write"]]
     """The name of the tool."""
 
@@ -1629,9 +1674,9 @@ class Yield(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclared
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.YieldOutput | _so.YieldOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.YieldOutput | _so.YieldOutputDict | _b.Untyped | None, Yield]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.YieldOutput | _so.YieldOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Yield"]]
     """The name of the tool."""
 
@@ -1645,9 +1690,9 @@ class Glob(_ForTool[_sh.GlobInput, _sh.GlobInput | _sh.GlobInputDict, _b.Match[_
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.GlobOutput | _so.GlobOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.GlobOutput | _so.GlobOutputDict | _b.Untyped | None, Glob]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.GlobOutput | _so.GlobOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Glob"]]
     """The name of the tool."""
 
@@ -1662,9 +1707,9 @@ class Grep(_ForTool[_sh.GrepInput, _sh.GrepInput | _sh.GrepInputDict, _b.Match[_
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.GrepOutput | _so.GrepOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.GrepOutput | _so.GrepOutputDict | _b.Untyped | None, Grep]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.GrepOutput | _so.GrepOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["Grep"]]
     """The name of the tool."""
 
@@ -1679,8 +1724,8 @@ class PowerShell(_ForTool[_sh.PowerShellInput, _sh.PowerShellInput | _sh.PowerSh
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult[_so.PowerShellOutput | _so.PowerShellOutputDict | _b.Untyped | None]
+    Result: TypeAlias = _r.PostToolUseResult[_so.PowerShellOutput | _so.PowerShellOutputDict | _b.Untyped | None, PowerShell]
     _gives: Final[Result]
-    _pending: Final[_r.PendingPostToolUseResult[_so.PowerShellOutput | _so.PowerShellOutputDict | _b.Untyped | None]]
+    _pending_alone: Final[_b.Alone[_r.PendingPostToolUseResult[Result]]]
     tool_name: Final[Literal["PowerShell"]]
     """The name of the tool."""

@@ -7,9 +7,11 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Sequence
-from typing import Any, Final, Literal, Unpack, overload
+from typing import Any, Final, Literal, TypeAlias, Unpack, overload
 from hooktypes._types import base as _b
 from hooktypes._types import matching as _x
+from hooktypes._types import event_results as _r
+from hooktypes._types import arguments as _a
 from hooktypes._types import matchers as _m
 from hooktypes._types import common_shapes as _sk
 from hooktypes.events import classic as _classic
@@ -27,6 +29,9 @@ class Mcp(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_b.Fields | _b.Record | _b.Untyped | None, Mcp]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -34,9 +39,14 @@ class Mcp(_classic.PreToolUse):
     def __getattr__(self, name: str, /) -> object: ...
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., **__others: _b.MatchAnything) -> _x.Matcher[Mcp]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool: The name of the tool.
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, **__others: object) -> Mcp:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ..., **__others: object) -> Mcp: ...
 
 class Agent(_classic.PreToolUse):
@@ -51,6 +61,9 @@ class Agent(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.AgentArguments | Agent | _b.Untyped | None, Agent]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     """The reasoning effort for the subagent. The session's own is `e.envelope.effort`."""
     model: Final[Literal["sonnet", "opus", "haiku", "fable"] | None]
@@ -75,9 +88,23 @@ class Agent(_classic.PreToolUse):
     """Gives the agent a worktree or a remote machine of its own."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.Match[Literal["sonnet", "opus", "haiku", "fable"]] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., mode: _b.Match[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., tool_use_id: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., subagent_type: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[Agent]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            effort: The reasoning effort for the subagent. The session's own is `e.envelope.effort`.
+            model: The model for the subagent. The session's own is `e.envelope.model`.
+            tool_use_id: Identifies this call across its events.
+            mode: The permission mode asked for the agent.
+            team_name: The team that the agent joins.
+            description: A few words that name the task.
+            prompt: The task, as the subagent will read it.
+            subagent_type: The kind of agent to start.
+            run_in_background: Whether the caller goes on without waiting.
+            name: A name by which messages can reach the agent.
+            isolation: Gives the agent a worktree or a remote machine of its own.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields]) -> Agent: ...
 
 class Artifact(_classic.PreToolUse):
@@ -92,6 +119,9 @@ class Artifact(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ArtifactArguments | Artifact | _b.Untyped | None, Artifact]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -143,9 +173,13 @@ class Artifact(_classic.PreToolUse):
     contract: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., design_systems: _b.MatchFlag = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., root: _b.MatchText = ..., limit: _b.MatchNumber = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Artifact: ...
 
 class ArtifactCheck(_classic.PreToolUse):
@@ -159,6 +193,9 @@ class ArtifactCheck(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ArtifactCheckArguments | ArtifactCheck | _b.Untyped | None, ArtifactCheck]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -168,9 +205,13 @@ class ArtifactCheck(_classic.PreToolUse):
     action: Final[Literal["verify"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["verify"]] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ArtifactCheck]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["verify"] = ...) -> ArtifactCheck:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["verify"] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ArtifactCheck: ...
 
 class ArtifactComments(_classic.PreToolUse):
@@ -185,6 +226,9 @@ class ArtifactComments(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ArtifactCommentsArguments | ArtifactComments | _b.Untyped | None, ArtifactComments]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -202,9 +246,13 @@ class ArtifactComments(_classic.PreToolUse):
     replies: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "read", "reply", "watch"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., on: _b.MatchFlag = ..., replies: _b.MatchFlag = ...) -> _x.Matcher[ArtifactComments]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ArtifactComments: ...
 
 class ArtifactData(_classic.PreToolUse):
@@ -219,6 +267,9 @@ class ArtifactData(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ArtifactDataArguments | ArtifactData | _b.Untyped | None, ArtifactData]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -238,9 +289,13 @@ class ArtifactData(_classic.PreToolUse):
     as_level: Final[Literal["view", "interact", "admin"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., collection: _b.MatchText = ..., ids: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., out_dir: _b.MatchText = ...) -> _x.Matcher[ArtifactData]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ArtifactData: ...
 
 class AskUserQuestion(_classic.PreToolUse):
@@ -254,6 +309,9 @@ class AskUserQuestion(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.AskUserQuestionArguments | AskUserQuestion | _b.Untyped | None, AskUserQuestion]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -270,9 +328,17 @@ class AskUserQuestion(_classic.PreToolUse):
     """Bookkeeping that the user does not see."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, questions: _b.Match[_m.AskUserQuestionInputQuestionsItemMatcher] = ..., answers: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., annotations: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., metadata: _b.Match[_m.AskUserQuestionInputMetadataMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[AskUserQuestion]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            questions: The questions, each with its options.
+            answers: The chosen answer for each question's text. A hook can supply them by `updatedInput`.
+            annotations: The user's notes on each answer.
+            metadata: Bookkeeping that the user does not see.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> AskUserQuestion: ...
 
 class Bash(_classic.PreToolUse):
@@ -287,6 +353,9 @@ class Bash(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.BashArguments | Bash | _b.Untyped | None, Bash]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -305,9 +374,18 @@ class Bash(_classic.PreToolUse):
     """True when the model asks to run it outside the sandbox."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[Bash]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            command: The shell text. It may hold many commands.
+            timeout: How long it may run, in milliseconds.
+            description: The model's own account of the command. Nothing checks that it is true.
+            run_in_background: Whether the call returns at once and leaves the command running.
+            dangerouslyDisableSandbox: True when the model asks to run it outside the sandbox.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Bash: ...
 
 class CodeHost(_classic.PreToolUse):
@@ -322,6 +400,9 @@ class CodeHost(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.CodeHostArguments | CodeHost | _b.Untyped | None, CodeHost]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -335,9 +416,13 @@ class CodeHost(_classic.PreToolUse):
     check: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "summary", "reply", "rerun"]] = ..., tool_use_id: _b.MatchText = ..., request: _b.MatchText = ..., thread: _b.MatchText = ..., text: _b.MatchText = ..., check: _b.MatchText = ...) -> _x.Matcher[CodeHost]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CodeHost: ...
 
 class CronCreate(_classic.PreToolUse):
@@ -352,6 +437,9 @@ class CronCreate(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.CronCreateArguments | CronCreate | _b.Untyped | None, CronCreate]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -364,9 +452,13 @@ class CronCreate(_classic.PreToolUse):
     durable: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., cron: _b.MatchText = ..., prompt: _b.MatchText = ..., recurring: _b.MatchFlag = ..., durable: _b.MatchFlag = ...) -> _x.Matcher[CronCreate]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CronCreate: ...
 
 class CronDelete(_classic.PreToolUse):
@@ -380,6 +472,9 @@ class CronDelete(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.CronDeleteArguments | CronDelete | _b.Untyped | None, CronDelete]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -389,9 +484,13 @@ class CronDelete(_classic.PreToolUse):
     id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., id: _b.MatchText = ...) -> _x.Matcher[CronDelete]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, id: str = ...) -> CronDelete:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CronDelete: ...
 
 class CronList(_classic.PreToolUse):
@@ -405,6 +504,9 @@ class CronList(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | CronList | _b.Untyped | None, CronList]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -413,9 +515,13 @@ class CronList(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[CronList]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> CronList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CronList: ...
 
 class DesignSync(_classic.PreToolUse):
@@ -430,6 +536,9 @@ class DesignSync(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.DesignSyncArguments | DesignSync | _b.Untyped | None, DesignSync]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -450,9 +559,13 @@ class DesignSync(_classic.PreToolUse):
     counts: Final[_sk.DesignSyncInputCounts | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, files: _b.Match[_m.DesignSyncInputFilesItemMatcher] = ..., assets: _b.Match[_m.DesignSyncInputAssetsItemMatcher] = ..., counts: _b.Match[_m.DesignSyncInputCountsMatcher] = ..., method: _b.Match[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]] = ..., tool_use_id: _b.MatchText = ..., projectId: _b.MatchText = ..., path: _b.MatchText = ..., writes: _b.MatchText = ..., deletes: _b.MatchText = ..., planId: _b.MatchText = ..., paths: _b.MatchText = ..., name: _b.MatchText = ..., localDir: _b.MatchText = ...) -> _x.Matcher[DesignSync]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> DesignSync: ...
 
 class Edit(_classic.PreToolUse):
@@ -466,6 +579,9 @@ class Edit(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.EditArguments | Edit | _b.Untyped | None, Edit]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -482,9 +598,17 @@ class Edit(_classic.PreToolUse):
     """Whether every occurrence is replaced. Otherwise there must be just one."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., old_string: _b.MatchText = ..., new_string: _b.MatchText = ..., replace_all: _b.MatchFlag = ...) -> _x.Matcher[Edit]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            file_path: The file, as an absolute path.
+            old_string: The exact text to find.
+            new_string: The text to put in its place.
+            replace_all: Whether every occurrence is replaced. Otherwise there must be just one.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Edit: ...
 
 class EnableMcpClaudeInChrome(_classic.PreToolUse):
@@ -499,6 +623,9 @@ class EnableMcpClaudeInChrome(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.EnableMcpClaudeInChromeArguments | EnableMcpClaudeInChrome | _b.Untyped | None, EnableMcpClaudeInChrome]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -508,9 +635,13 @@ class EnableMcpClaudeInChrome(_classic.PreToolUse):
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpClaudeInChrome]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpClaudeInChrome:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnableMcpClaudeInChrome: ...
 
 class EnableMcpRemoteDevicesClaudeBrowser(_classic.PreToolUse):
@@ -525,6 +656,9 @@ class EnableMcpRemoteDevicesClaudeBrowser(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.EnableMcpRemoteDevicesClaudeBrowserArguments | EnableMcpRemoteDevicesClaudeBrowser | _b.Untyped | None, EnableMcpRemoteDevicesClaudeBrowser]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -534,9 +668,13 @@ class EnableMcpRemoteDevicesClaudeBrowser(_classic.PreToolUse):
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesClaudeBrowser]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnableMcpRemoteDevicesClaudeBrowser: ...
 
 class EnableMcpRemoteDevicesComputer(_classic.PreToolUse):
@@ -551,6 +689,9 @@ class EnableMcpRemoteDevicesComputer(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.EnableMcpRemoteDevicesComputerArguments | EnableMcpRemoteDevicesComputer | _b.Untyped | None, EnableMcpRemoteDevicesComputer]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -560,9 +701,13 @@ class EnableMcpRemoteDevicesComputer(_classic.PreToolUse):
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesComputer]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpRemoteDevicesComputer:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnableMcpRemoteDevicesComputer: ...
 
 class EndConversation(_classic.PreToolUse):
@@ -576,6 +721,9 @@ class EndConversation(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | EndConversation | _b.Untyped | None, EndConversation]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -584,9 +732,13 @@ class EndConversation(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[EndConversation]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> EndConversation:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EndConversation: ...
 
 class EnterPlanMode(_classic.PreToolUse):
@@ -601,6 +753,9 @@ class EnterPlanMode(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | EnterPlanMode | _b.Untyped | None, EnterPlanMode]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -609,9 +764,13 @@ class EnterPlanMode(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[EnterPlanMode]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> EnterPlanMode:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnterPlanMode: ...
 
 class EnterWorktree(_classic.PreToolUse):
@@ -626,6 +785,9 @@ class EnterWorktree(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.EnterWorktreeArguments | EnterWorktree | _b.Untyped | None, EnterWorktree]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -636,9 +798,13 @@ class EnterWorktree(_classic.PreToolUse):
     path: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., name: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[EnterWorktree]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., path: str | None = ...) -> EnterWorktree:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., name: str | None = ..., path: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnterWorktree: ...
 
 class ExitPlanMode(_classic.PreToolUse):
@@ -653,6 +819,9 @@ class ExitPlanMode(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ExitPlanModeArguments | ExitPlanMode | _b.Untyped | None, ExitPlanMode]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -663,9 +832,14 @@ class ExitPlanMode(_classic.PreToolUse):
     """The kinds of action that the plan asks permission for."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, allowedPrompts: _b.Match[_m.ExitPlanModeInputAllowedPromptsItemMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ExitPlanMode]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            allowedPrompts: The kinds of action that the plan asks permission for.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ExitPlanMode: ...
 
 class ExitWorktree(_classic.PreToolUse):
@@ -680,6 +854,9 @@ class ExitWorktree(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ExitWorktreeArguments | ExitWorktree | _b.Untyped | None, ExitWorktree]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -690,9 +867,13 @@ class ExitWorktree(_classic.PreToolUse):
     discard_changes: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["remove", "keep"]] = ..., tool_use_id: _b.MatchText = ..., discard_changes: _b.MatchFlag = ...) -> _x.Matcher[ExitWorktree]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ExitWorktree: ...
 
 class FetchInboxMessage(_classic.PreToolUse):
@@ -707,6 +888,9 @@ class FetchInboxMessage(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.FetchInboxMessageArguments | FetchInboxMessage | _b.Untyped | None, FetchInboxMessage]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -716,9 +900,13 @@ class FetchInboxMessage(_classic.PreToolUse):
     file_id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_id: _b.MatchText = ...) -> _x.Matcher[FetchInboxMessage]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, file_id: str = ...) -> FetchInboxMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> FetchInboxMessage: ...
 
 class GetGoal(_classic.PreToolUse):
@@ -732,6 +920,9 @@ class GetGoal(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | GetGoal | _b.Untyped | None, GetGoal]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -740,9 +931,13 @@ class GetGoal(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[GetGoal]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> GetGoal:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> GetGoal: ...
 
 class GetTask(_classic.PreToolUse):
@@ -756,6 +951,9 @@ class GetTask(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.GetTaskArguments | GetTask | _b.Untyped | None, GetTask]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -765,9 +963,13 @@ class GetTask(_classic.PreToolUse):
     taskId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ...) -> _x.Matcher[GetTask]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ...) -> GetTask:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> GetTask: ...
 
 class GitStatusCheck(_classic.PreToolUse):
@@ -782,6 +984,9 @@ class GitStatusCheck(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | GitStatusCheck | _b.Untyped | None, GitStatusCheck]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -790,9 +995,13 @@ class GitStatusCheck(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[GitStatusCheck]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> GitStatusCheck:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> GitStatusCheck: ...
 
 class ListAgents(_classic.PreToolUse):
@@ -807,6 +1016,9 @@ class ListAgents(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ListAgentsArguments | ListAgents | _b.Untyped | None, ListAgents]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -818,9 +1030,13 @@ class ListAgents(_classic.PreToolUse):
     cursor: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., channel: _b.MatchText = ..., q: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[ListAgents]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListAgents: ...
 
 class ListConnectors(_classic.PreToolUse):
@@ -834,6 +1050,9 @@ class ListConnectors(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ListConnectorsArguments | ListConnectors | _b.Untyped | None, ListConnectors]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -843,9 +1062,13 @@ class ListConnectors(_classic.PreToolUse):
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListConnectors]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListConnectors:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListConnectors: ...
 
 class ListMcpResourcesTool(_classic.PreToolUse):
@@ -860,6 +1083,9 @@ class ListMcpResourcesTool(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ListMcpResourcesToolArguments | ListMcpResourcesTool | _b.Untyped | None, ListMcpResourcesTool]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -869,9 +1095,13 @@ class ListMcpResourcesTool(_classic.PreToolUse):
     server: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ...) -> _x.Matcher[ListMcpResourcesTool]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, server: str | None = ...) -> ListMcpResourcesTool:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListMcpResourcesTool: ...
 
 class ListPlugins(_classic.PreToolUse):
@@ -885,6 +1115,9 @@ class ListPlugins(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ListPluginsArguments | ListPlugins | _b.Untyped | None, ListPlugins]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -894,9 +1127,13 @@ class ListPlugins(_classic.PreToolUse):
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListPlugins]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListPlugins:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListPlugins: ...
 
 class ListSkills(_classic.PreToolUse):
@@ -910,6 +1147,9 @@ class ListSkills(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ListSkillsArguments | ListSkills | _b.Untyped | None, ListSkills]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -919,9 +1159,13 @@ class ListSkills(_classic.PreToolUse):
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListSkills]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListSkills:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListSkills: ...
 
 class LSP(_classic.PreToolUse):
@@ -936,6 +1180,9 @@ class LSP(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.LSPArguments | LSP | _b.Untyped | None, LSP]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -949,9 +1196,13 @@ class LSP(_classic.PreToolUse):
     query: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., tool_use_id: _b.MatchText = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> LSP: ...
 
 class MarkChapter(_classic.PreToolUse):
@@ -966,6 +1217,9 @@ class MarkChapter(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.MarkChapterArguments | MarkChapter | _b.Untyped | None, MarkChapter]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -976,9 +1230,13 @@ class MarkChapter(_classic.PreToolUse):
     summary: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., summary: _b.MatchText = ...) -> _x.Matcher[MarkChapter]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., summary: str | None = ...) -> MarkChapter:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., title: str = ..., summary: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MarkChapter: ...
 
 class McpEvents(_classic.PreToolUse):
@@ -993,6 +1251,9 @@ class McpEvents(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.McpEventsArguments | McpEvents | _b.Untyped | None, McpEvents]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1007,9 +1268,13 @@ class McpEvents(_classic.PreToolUse):
     timeout_ms: Final[float | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, arguments: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., delivery: _b.Match[Literal["push", "poll"]] = ..., tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., event: _b.MatchText = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ...) -> _x.Matcher[McpEvents]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpEvents: ...
 
 class McpTaskCheck(_classic.PreToolUse):
@@ -1023,6 +1288,9 @@ class McpTaskCheck(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.McpTaskCheckArguments | McpTaskCheck | _b.Untyped | None, McpTaskCheck]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1033,9 +1301,14 @@ class McpTaskCheck(_classic.PreToolUse):
     """Identifies the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskCheck]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            task_id: Identifies the task.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskCheck:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpTaskCheck: ...
 
 class McpTaskResumePolling(_classic.PreToolUse):
@@ -1050,6 +1323,9 @@ class McpTaskResumePolling(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.McpTaskResumePollingArguments | McpTaskResumePolling | _b.Untyped | None, McpTaskResumePolling]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1060,9 +1336,14 @@ class McpTaskResumePolling(_classic.PreToolUse):
     """Identifies the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskResumePolling]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            task_id: Identifies the task.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskResumePolling:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpTaskResumePolling: ...
 
 class McpTaskShowQuestion(_classic.PreToolUse):
@@ -1077,6 +1358,9 @@ class McpTaskShowQuestion(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.McpTaskShowQuestionArguments | McpTaskShowQuestion | _b.Untyped | None, McpTaskShowQuestion]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1087,9 +1371,14 @@ class McpTaskShowQuestion(_classic.PreToolUse):
     """Identifies the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskShowQuestion]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            task_id: Identifies the task.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskShowQuestion:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpTaskShowQuestion: ...
 
 class MemoryList(_classic.PreToolUse):
@@ -1103,6 +1392,9 @@ class MemoryList(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.MemoryListArguments | MemoryList | _b.Untyped | None, MemoryList]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1114,9 +1406,13 @@ class MemoryList(_classic.PreToolUse):
     cursor: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path_prefix: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[MemoryList]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MemoryList: ...
 
 class MemoryRead(_classic.PreToolUse):
@@ -1130,6 +1426,9 @@ class MemoryRead(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.MemoryReadArguments | MemoryRead | _b.Untyped | None, MemoryRead]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1140,9 +1439,13 @@ class MemoryRead(_classic.PreToolUse):
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[MemoryRead]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, store: str = ..., path: str = ...) -> MemoryRead:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str = ..., path: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MemoryRead: ...
 
 class MemoryWrite(_classic.PreToolUse):
@@ -1156,6 +1459,9 @@ class MemoryWrite(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.MemoryWriteArguments | MemoryWrite | _b.Untyped | None, MemoryWrite]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1168,9 +1474,13 @@ class MemoryWrite(_classic.PreToolUse):
     if_version: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., if_version: _b.MatchText = ...) -> _x.Matcher[MemoryWrite]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MemoryWrite: ...
 
 class Monitor(_classic.PreToolUse):
@@ -1185,6 +1495,9 @@ class Monitor(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.MonitorArguments | Monitor | _b.Untyped | None, Monitor]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1201,9 +1514,17 @@ class Monitor(_classic.PreToolUse):
     """The WebSocket to listen to."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ws: _b.Match[_m.MonitorInputWsMatcher] = ..., tool_use_id: _b.MatchText = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ..., command: _b.MatchText = ...) -> _x.Matcher[Monitor]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            command: The shell text to run. None when `ws` is given.
+            ws: The WebSocket to listen to.
+            description: A few words on what is watched.
+            timeout_ms: How long it may run, in milliseconds.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Monitor: ...
 
 class NoReplyNeeded(_classic.PreToolUse):
@@ -1217,6 +1538,9 @@ class NoReplyNeeded(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | NoReplyNeeded | _b.Untyped | None, NoReplyNeeded]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1225,9 +1549,13 @@ class NoReplyNeeded(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[NoReplyNeeded]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> NoReplyNeeded:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> NoReplyNeeded: ...
 
 class NotebookEdit(_classic.PreToolUse):
@@ -1242,6 +1570,9 @@ class NotebookEdit(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NotebookEditArguments | NotebookEdit | _b.Untyped | None, NotebookEdit]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1260,9 +1591,18 @@ class NotebookEdit(_classic.PreToolUse):
     """What to do. None means \"replace\"."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, cell_type: _b.Match[Literal["code", "markdown"]] = ..., edit_mode: _b.Match[Literal["delete", "replace", "insert"]] = ..., tool_use_id: _b.MatchText = ..., notebook_path: _b.MatchText = ..., cell_id: _b.MatchText = ..., new_source: _b.MatchText = ...) -> _x.Matcher[NotebookEdit]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            notebook_path: The notebook, as an absolute path.
+            cell_id: The cell to change, or the one to insert after.
+            new_source: The cell's new text.
+            cell_type: The kind of cell.
+            edit_mode: What to do. None means \"replace\".
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> NotebookEdit: ...
 
 class OfferChromeSetup(_classic.PreToolUse):
@@ -1276,6 +1616,9 @@ class OfferChromeSetup(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.OfferChromeSetupArguments | OfferChromeSetup | _b.Untyped | None, OfferChromeSetup]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1285,9 +1628,13 @@ class OfferChromeSetup(_classic.PreToolUse):
     reason: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[OfferChromeSetup]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, reason: str | None = ...) -> OfferChromeSetup:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., reason: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> OfferChromeSetup: ...
 
 class OtherAgentsCheck(_classic.PreToolUse):
@@ -1301,6 +1648,9 @@ class OtherAgentsCheck(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.OtherAgentsCheckArguments | OtherAgentsCheck | _b.Untyped | None, OtherAgentsCheck]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1310,9 +1660,13 @@ class OtherAgentsCheck(_classic.PreToolUse):
     ids: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., ids: _b.MatchText = ...) -> _x.Matcher[OtherAgentsCheck]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, ids: str = ...) -> OtherAgentsCheck:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., ids: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> OtherAgentsCheck: ...
 
 class PauseGoal(_classic.PreToolUse):
@@ -1326,6 +1680,9 @@ class PauseGoal(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.PauseGoalArguments | PauseGoal | _b.Untyped | None, PauseGoal]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1335,9 +1692,13 @@ class PauseGoal(_classic.PreToolUse):
     reason: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[PauseGoal]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, reason: str = ...) -> PauseGoal:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., reason: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PauseGoal: ...
 
 class Poll(_classic.PreToolUse):
@@ -1352,6 +1713,9 @@ class Poll(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | Poll | _b.Untyped | None, Poll]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1360,9 +1724,13 @@ class Poll(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Poll]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> Poll:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Poll: ...
 
 class Projects(_classic.PreToolUse):
@@ -1377,6 +1745,9 @@ class Projects(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ProjectsArguments | Projects | _b.Untyped | None, Projects]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1392,9 +1763,13 @@ class Projects(_classic.PreToolUse):
     n: Final[float | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]] = ..., tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., local_path: _b.MatchText = ..., present_to_user: _b.MatchFlag = ..., query: _b.MatchText = ..., n: _b.MatchNumber = ...) -> _x.Matcher[Projects]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Projects: ...
 
 class ProposeSkills(_classic.PreToolUse):
@@ -1409,6 +1784,9 @@ class ProposeSkills(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ProposeSkillsArguments | ProposeSkills | _b.Untyped | None, ProposeSkills]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1418,9 +1796,13 @@ class ProposeSkills(_classic.PreToolUse):
     proposals: Final[tuple[_sk.ProposeSkillsInputProposalsItem, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, proposals: _b.Match[_m.ProposeSkillsInputProposalsItemMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ProposeSkills]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ProposeSkills: ...
 
 class PublishPlugin(_classic.PreToolUse):
@@ -1434,6 +1816,9 @@ class PublishPlugin(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.PublishPluginArguments | PublishPlugin | _b.Untyped | None, PublishPlugin]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1448,9 +1833,13 @@ class PublishPlugin(_classic.PreToolUse):
     question: Final[_sk.PublishPluginInputQuestion | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., destination: _b.Match[Literal["organization"]] = ..., tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., replace: _b.MatchFlag = ..., shown: _b.MatchText = ...) -> _x.Matcher[PublishPlugin]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PublishPlugin: ...
 
 class PushNotification(_classic.PreToolUse):
@@ -1464,6 +1853,9 @@ class PushNotification(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.PushNotificationArguments | PushNotification | _b.Untyped | None, PushNotification]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1474,9 +1866,13 @@ class PushNotification(_classic.PreToolUse):
     status: Final[Literal["proactive"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive"]] = ..., tool_use_id: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[PushNotification]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., message: str = ..., status: Literal["proactive"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PushNotification: ...
 
 class Read(_classic.PreToolUse):
@@ -1490,6 +1886,9 @@ class Read(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ReadArguments | Read | _b.Untyped | None, Read]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1508,9 +1907,18 @@ class Read(_classic.PreToolUse):
     """True when the model asks to read past the usual limit of size."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            file_path: The file, as an absolute path.
+            offset: The line to start at.
+            limit: How many lines to read.
+            pages: The pages of a PDF to read, such as \"1-5\".
+            allow_large: True when the model asks to read past the usual limit of size.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Read: ...
 
 class ReadAppMessage(_classic.PreToolUse):
@@ -1525,6 +1933,9 @@ class ReadAppMessage(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ReadAppMessageArguments | ReadAppMessage | _b.Untyped | None, ReadAppMessage]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1534,9 +1945,13 @@ class ReadAppMessage(_classic.PreToolUse):
     widget_id: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadAppMessage]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, widget_id: str | None = ...) -> ReadAppMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., widget_id: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadAppMessage: ...
 
 class ReadMcpResourceDirTool(_classic.PreToolUse):
@@ -1551,6 +1966,9 @@ class ReadMcpResourceDirTool(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ReadMcpResourceDirToolArguments | ReadMcpResourceDirTool | _b.Untyped | None, ReadMcpResourceDirTool]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1561,9 +1979,13 @@ class ReadMcpResourceDirTool(_classic.PreToolUse):
     uri: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceDirTool]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str = ..., uri: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadMcpResourceDirTool: ...
 
 class ReadMcpResourceTool(_classic.PreToolUse):
@@ -1577,6 +1999,9 @@ class ReadMcpResourceTool(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ReadMcpResourceToolArguments | ReadMcpResourceTool | _b.Untyped | None, ReadMcpResourceTool]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1587,9 +2012,13 @@ class ReadMcpResourceTool(_classic.PreToolUse):
     uri: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceTool]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., uri: str = ...) -> ReadMcpResourceTool:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str = ..., uri: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadMcpResourceTool: ...
 
 class ReadNotifications(_classic.PreToolUse):
@@ -1604,6 +2033,9 @@ class ReadNotifications(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | ReadNotifications | _b.Untyped | None, ReadNotifications]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1612,9 +2044,13 @@ class ReadNotifications(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[ReadNotifications]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> ReadNotifications:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadNotifications: ...
 
 class ReadWidgetContext(_classic.PreToolUse):
@@ -1629,6 +2065,9 @@ class ReadWidgetContext(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ReadWidgetContextArguments | ReadWidgetContext | _b.Untyped | None, ReadWidgetContext]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1638,9 +2077,13 @@ class ReadWidgetContext(_classic.PreToolUse):
     widget_id: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadWidgetContext]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, widget_id: str | None = ...) -> ReadWidgetContext:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., widget_id: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadWidgetContext: ...
 
 class RemoteTrigger(_classic.PreToolUse):
@@ -1655,6 +2098,9 @@ class RemoteTrigger(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.RemoteTriggerArguments | RemoteTrigger | _b.Untyped | None, RemoteTrigger]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     session_id: Final[str | None]
     """Identifies the session. It is the same on all of its events."""
     effort: Final[_sk.Effort | None]
@@ -1669,9 +2115,14 @@ class RemoteTrigger(_classic.PreToolUse):
     body: Final[_sk.NoDeclaredFields | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, body: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]] = ..., tool_use_id: _b.MatchText = ..., trigger_id: _b.MatchText = ..., session_id: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[RemoteTrigger]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            session_id: Identifies the session. It is the same on all of its events.
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields3]) -> RemoteTrigger: ...
 
 class ReportFindings(_classic.PreToolUse):
@@ -1685,6 +2136,9 @@ class ReportFindings(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ReportFindingsArguments | ReportFindings | _b.Untyped | None, ReportFindings]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1695,9 +2149,13 @@ class ReportFindings(_classic.PreToolUse):
     findings: Final[tuple[_sk.ReportFindingsInputFindingsItem, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, findings: _b.Match[_m.ReportFindingsInputFindingsItemMatcher] = ..., level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ReportFindings]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReportFindings: ...
 
 class RequestComputer(_classic.PreToolUse):
@@ -1711,6 +2169,9 @@ class RequestComputer(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.RequestComputerArguments | RequestComputer | _b.Untyped | None, RequestComputer]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1720,9 +2181,13 @@ class RequestComputer(_classic.PreToolUse):
     task: Final[object]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchAnything = ...) -> _x.Matcher[RequestComputer]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, task: object = ...) -> RequestComputer:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: object = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> RequestComputer: ...
 
 class SavePlugin(_classic.PreToolUse):
@@ -1736,6 +2201,9 @@ class SavePlugin(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SavePluginArguments | SavePlugin | _b.Untyped | None, SavePlugin]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1748,9 +2216,13 @@ class SavePlugin(_classic.PreToolUse):
     question: Final[_sk.PublishPluginInputQuestion | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., shown: _b.MatchText = ...) -> _x.Matcher[SavePlugin]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SavePlugin: ...
 
 class ScheduleWakeup(_classic.PreToolUse):
@@ -1765,6 +2237,9 @@ class ScheduleWakeup(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ScheduleWakeupArguments | ScheduleWakeup | _b.Untyped | None, ScheduleWakeup]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1778,9 +2253,13 @@ class ScheduleWakeup(_classic.PreToolUse):
     noop: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., delaySeconds: _b.MatchNumber = ..., reason: _b.MatchText = ..., prompt: _b.MatchText = ..., stop: _b.MatchFlag = ..., noop: _b.MatchFlag = ...) -> _x.Matcher[ScheduleWakeup]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ScheduleWakeup: ...
 
 class SearchMcpRegistry(_classic.PreToolUse):
@@ -1794,6 +2273,9 @@ class SearchMcpRegistry(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SearchMcpRegistryArguments | SearchMcpRegistry | _b.Untyped | None, SearchMcpRegistry]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1803,9 +2285,13 @@ class SearchMcpRegistry(_classic.PreToolUse):
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchMcpRegistry]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchMcpRegistry:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SearchMcpRegistry: ...
 
 class SearchPlugins(_classic.PreToolUse):
@@ -1819,6 +2305,9 @@ class SearchPlugins(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SearchPluginsArguments | SearchPlugins | _b.Untyped | None, SearchPlugins]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1828,9 +2317,13 @@ class SearchPlugins(_classic.PreToolUse):
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchPlugins]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchPlugins:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SearchPlugins: ...
 
 class SearchSkills(_classic.PreToolUse):
@@ -1844,6 +2337,9 @@ class SearchSkills(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SearchSkillsArguments | SearchSkills | _b.Untyped | None, SearchSkills]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1853,9 +2349,13 @@ class SearchSkills(_classic.PreToolUse):
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchSkills]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchSkills:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SearchSkills: ...
 
 class SendFile(_classic.PreToolUse):
@@ -1869,6 +2369,9 @@ class SendFile(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SendFileArguments | SendFile | _b.Untyped | None, SendFile]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1880,9 +2383,13 @@ class SendFile(_classic.PreToolUse):
     message: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchText = ..., files: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendFile]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendFile: ...
 
 class SendMessage(_classic.PreToolUse):
@@ -1896,6 +2403,9 @@ class SendMessage(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SendMessageArguments | SendMessage | _b.Untyped | None, SendMessage]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1908,9 +2418,13 @@ class SendMessage(_classic.PreToolUse):
     notify_when_idle: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchAnything = ..., summary: _b.MatchText = ..., message: _b.MatchText = ..., notify_when_idle: _b.MatchFlag = ...) -> _x.Matcher[SendMessage]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendMessage: ...
 
 class SendToProject(_classic.PreToolUse):
@@ -1924,6 +2438,9 @@ class SendToProject(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SendToProjectArguments | SendToProject | _b.Untyped | None, SendToProject]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1936,9 +2453,13 @@ class SendToProject(_classic.PreToolUse):
     proposal: Final[_sk.SendToProjectInputProposal]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, proposal: _b.Match[_m.SendToProjectInputProposalMatcher] = ..., tool_use_id: _b.MatchText = ..., project_name: _b.MatchText = ..., project_id: _b.MatchText = ..., attach_git_remote: _b.MatchFlag = ...) -> _x.Matcher[SendToProject]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendToProject: ...
 
 class SendToProjectContext(_classic.PreToolUse):
@@ -1953,6 +2474,9 @@ class SendToProjectContext(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | SendToProjectContext | _b.Untyped | None, SendToProjectContext]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1961,9 +2485,13 @@ class SendToProjectContext(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[SendToProjectContext]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> SendToProjectContext:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendToProjectContext: ...
 
 class SendUserFile(_classic.PreToolUse):
@@ -1977,6 +2505,9 @@ class SendUserFile(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SendUserFileArguments | SendUserFile | _b.Untyped | None, SendUserFile]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -1989,9 +2520,13 @@ class SendUserFile(_classic.PreToolUse):
     display: Final[Literal["render", "attach"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive", "normal"]] = ..., display: _b.Match[Literal["render", "attach"]] = ..., tool_use_id: _b.MatchText = ..., files: _b.MatchText = ..., caption: _b.MatchText = ...) -> _x.Matcher[SendUserFile]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendUserFile: ...
 
 class SendUserMessage(_classic.PreToolUse):
@@ -2005,6 +2540,9 @@ class SendUserMessage(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SendUserMessageArguments | SendUserMessage | _b.Untyped | None, SendUserMessage]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2014,9 +2552,13 @@ class SendUserMessage(_classic.PreToolUse):
     message: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendUserMessage]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, message: str = ...) -> SendUserMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., message: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendUserMessage: ...
 
 class SetGoal(_classic.PreToolUse):
@@ -2030,6 +2572,9 @@ class SetGoal(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SetGoalArguments | SetGoal | _b.Untyped | None, SetGoal]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2040,9 +2585,13 @@ class SetGoal(_classic.PreToolUse):
     ask_user: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., condition: _b.MatchText = ..., ask_user: _b.MatchFlag = ...) -> _x.Matcher[SetGoal]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, condition: str = ..., ask_user: bool | None = ...) -> SetGoal:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., condition: str = ..., ask_user: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SetGoal: ...
 
 class ShareOnboardingGuide(_classic.PreToolUse):
@@ -2057,6 +2606,9 @@ class ShareOnboardingGuide(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ShareOnboardingGuideArguments | ShareOnboardingGuide | _b.Untyped | None, ShareOnboardingGuide]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2068,9 +2620,14 @@ class ShareOnboardingGuide(_classic.PreToolUse):
     short_code: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, mode: _b.Match[Literal["check", "create", "delete", "update"]] = ..., tool_use_id: _b.MatchText = ..., short_code: _b.MatchText = ...) -> _x.Matcher[ShareOnboardingGuide]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            mode: How the user is asked: by a \"form\", or by opening a \"url\".
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ShareOnboardingGuide: ...
 
 class ShowOnboardingRolePicker(_classic.PreToolUse):
@@ -2085,6 +2642,9 @@ class ShowOnboardingRolePicker(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | ShowOnboardingRolePicker | _b.Untyped | None, ShowOnboardingRolePicker]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2093,9 +2653,13 @@ class ShowOnboardingRolePicker(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[ShowOnboardingRolePicker]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> ShowOnboardingRolePicker:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ShowOnboardingRolePicker: ...
 
 class Skill(_classic.PreToolUse):
@@ -2109,6 +2673,9 @@ class Skill(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SkillArguments | Skill | _b.Untyped | None, Skill]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2121,9 +2688,15 @@ class Skill(_classic.PreToolUse):
     """The text that is passed to it."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., skill: _b.MatchText = ..., args: _b.MatchText = ...) -> _x.Matcher[Skill]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            skill: The skill's name.
+            args: The text that is passed to it.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, skill: str = ..., args: str | None = ...) -> Skill:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., skill: str = ..., args: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Skill: ...
 
 class SuggestConnectors(_classic.PreToolUse):
@@ -2137,6 +2710,9 @@ class SuggestConnectors(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SuggestConnectorsArguments | SuggestConnectors | _b.Untyped | None, SuggestConnectors]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2146,9 +2722,13 @@ class SuggestConnectors(_classic.PreToolUse):
     uuids: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., uuids: _b.MatchText = ...) -> _x.Matcher[SuggestConnectors]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, uuids: _b.Texts = ...) -> SuggestConnectors:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., uuids: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SuggestConnectors: ...
 
 class SuggestPluginInstall(_classic.PreToolUse):
@@ -2163,6 +2743,9 @@ class SuggestPluginInstall(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SuggestPluginInstallArguments | SuggestPluginInstall | _b.Untyped | None, SuggestPluginInstall]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2175,9 +2758,14 @@ class SuggestPluginInstall(_classic.PreToolUse):
     """\"manual\" for `/compact`, and \"auto\" when the context ran full."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.Match[_m.SuggestPluginInstallInputPluginsItemMatcher] = ..., trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestPluginInstall]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            trigger: \"manual\" for `/compact`, and \"auto\" when the context ran full.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SuggestPluginInstall: ...
 
 class SuggestSkills(_classic.PreToolUse):
@@ -2191,6 +2779,9 @@ class SuggestSkills(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SuggestSkillsArguments | SuggestSkills | _b.Untyped | None, SuggestSkills]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2203,9 +2794,14 @@ class SuggestSkills(_classic.PreToolUse):
     """\"manual\" for `/compact`, and \"auto\" when the context ran full."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestSkills]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            trigger: \"manual\" for `/compact`, and \"auto\" when the context ran full.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SuggestSkills: ...
 
 class SwitchModel(_classic.PreToolUse):
@@ -2219,6 +2815,9 @@ class SwitchModel(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.SwitchModelArguments | SwitchModel | _b.Untyped | None, SwitchModel]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2227,9 +2826,15 @@ class SwitchModel(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[SwitchModel]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            effort: The reasoning effort in force, under `level`.
+            model: The model in use.
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields]) -> SwitchModel: ...
 
 class TaskCreate(_classic.PreToolUse):
@@ -2243,6 +2848,9 @@ class TaskCreate(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.TaskCreateArguments | TaskCreate | _b.Untyped | None, TaskCreate]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2259,9 +2867,17 @@ class TaskCreate(_classic.PreToolUse):
     """Any further data to keep with the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ...) -> _x.Matcher[TaskCreate]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            subject: The task's title.
+            description: What is to be done.
+            activeForm: The words that the spinner shows during the task.
+            metadata: Any further data to keep with the task.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskCreate: ...
 
 class TaskGet(_classic.PreToolUse):
@@ -2275,6 +2891,9 @@ class TaskGet(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.TaskGetArguments | TaskGet | _b.Untyped | None, TaskGet]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2284,9 +2903,13 @@ class TaskGet(_classic.PreToolUse):
     taskId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ...) -> _x.Matcher[TaskGet]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ...) -> TaskGet:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskGet: ...
 
 class TaskList(_classic.PreToolUse):
@@ -2300,6 +2923,9 @@ class TaskList(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | TaskList | _b.Untyped | None, TaskList]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2308,9 +2934,13 @@ class TaskList(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[TaskList]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> TaskList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskList: ...
 
 class TaskStop(_classic.PreToolUse):
@@ -2325,6 +2955,9 @@ class TaskStop(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.TaskStopArguments | TaskStop | _b.Untyped | None, TaskStop]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2337,9 +2970,15 @@ class TaskStop(_classic.PreToolUse):
     """The old name of `task_id`."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ..., shell_id: _b.MatchText = ...) -> _x.Matcher[TaskStop]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            task_id: The task to stop.
+            shell_id: The old name of `task_id`.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str | None = ..., shell_id: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskStop: ...
 
 class TaskUpdate(_classic.PreToolUse):
@@ -2353,6 +2992,9 @@ class TaskUpdate(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.TaskUpdateArguments | TaskUpdate | _b.Untyped | None, TaskUpdate]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2379,9 +3021,22 @@ class TaskUpdate(_classic.PreToolUse):
     """Data to merge into what is kept with the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., status: _b.Match[Literal["pending", "in_progress", "completed", "deleted"]] = ..., tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., addBlocks: _b.MatchText = ..., addBlockedBy: _b.MatchText = ..., owner: _b.MatchText = ...) -> _x.Matcher[TaskUpdate]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            taskId: The task to change.
+            subject: Its new title.
+            description: Its new text.
+            activeForm: The new words for the spinner.
+            status: Its new status.
+            addBlocks: Tasks that must wait for this one.
+            addBlockedBy: Tasks that this one must wait for.
+            owner: The agent that takes it on.
+            metadata: Data to merge into what is kept with the task.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskUpdate: ...
 
 class ThreadsReadMessages(_classic.PreToolUse):
@@ -2396,6 +3051,9 @@ class ThreadsReadMessages(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ThreadsReadMessagesArguments | ThreadsReadMessages | _b.Untyped | None, ThreadsReadMessages]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2409,9 +3067,13 @@ class ThreadsReadMessages(_classic.PreToolUse):
     limit: Final[int | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["list", "read", "search", "new"]] = ..., tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ...) -> _x.Matcher[ThreadsReadMessages]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> ThreadsReadMessages:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ThreadsReadMessages: ...
 
 class ThreadsSendMessage(_classic.PreToolUse):
@@ -2425,6 +3087,9 @@ class ThreadsSendMessage(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ThreadsSendMessageArguments | ThreadsSendMessage | _b.Untyped | None, ThreadsSendMessage]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2436,9 +3101,13 @@ class ThreadsSendMessage(_classic.PreToolUse):
     last_message: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchText = ..., message: _b.MatchText = ..., last_message: _b.MatchFlag = ...) -> _x.Matcher[ThreadsSendMessage]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: str = ..., message: str = ..., last_message: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ThreadsSendMessage: ...
 
 class TodoWrite(_classic.PreToolUse):
@@ -2452,6 +3121,9 @@ class TodoWrite(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.TodoWriteArguments | TodoWrite | _b.Untyped | None, TodoWrite]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2462,9 +3134,14 @@ class TodoWrite(_classic.PreToolUse):
     """The whole new list."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, todos: _b.Match[_m.TodoWriteInputTodosItemMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[TodoWrite]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            todos: The whole new list.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TodoWrite: ...
 
 class ToolSearch(_classic.PreToolUse):
@@ -2479,6 +3156,9 @@ class ToolSearch(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.ToolSearchArguments | ToolSearch | _b.Untyped | None, ToolSearch]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2491,9 +3171,15 @@ class ToolSearch(_classic.PreToolUse):
     """The most tools to load."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., max_results: _b.MatchNumber = ...) -> _x.Matcher[ToolSearch]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            query: Keywords, or `select:` and the names of tools.
+            max_results: The most tools to load.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., max_results: float | None = ...) -> ToolSearch:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., query: str = ..., max_results: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ToolSearch: ...
 
 class Wait(_classic.PreToolUse):
@@ -2507,6 +3193,9 @@ class Wait(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | Wait | _b.Untyped | None, Wait]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2515,9 +3204,13 @@ class Wait(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Wait]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> Wait:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Wait: ...
 
 class WaitForMcpServers(_classic.PreToolUse):
@@ -2532,6 +3225,9 @@ class WaitForMcpServers(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.WaitForMcpServersArguments | WaitForMcpServers | _b.Untyped | None, WaitForMcpServers]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2541,9 +3237,13 @@ class WaitForMcpServers(_classic.PreToolUse):
     servers: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., servers: _b.MatchText = ...) -> _x.Matcher[WaitForMcpServers]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, servers: _b.Texts | None = ...) -> WaitForMcpServers:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., servers: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WaitForMcpServers: ...
 
 class WebFetch(_classic.PreToolUse):
@@ -2558,6 +3258,9 @@ class WebFetch(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.WebFetchArguments | WebFetch | _b.Untyped | None, WebFetch]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2572,9 +3275,16 @@ class WebFetch(_classic.PreToolUse):
     """Where in a long page to start reading."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.MatchNumber = ...) -> _x.Matcher[WebFetch]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            url: The address to fetch.
+            prompt: What to find out from the page.
+            offset: Where in a long page to start reading.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., prompt: str = ..., offset: float | None = ...) -> WebFetch:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., url: str = ..., prompt: str = ..., offset: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WebFetch: ...
 
 class WebSearch(_classic.PreToolUse):
@@ -2588,6 +3298,9 @@ class WebSearch(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.WebSearchArguments | WebSearch | _b.Untyped | None, WebSearch]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2602,9 +3315,16 @@ class WebSearch(_classic.PreToolUse):
     """Leaves out results from these domains."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., allowed_domains: _b.MatchText = ..., blocked_domains: _b.MatchText = ...) -> _x.Matcher[WebSearch]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            query: What to search for. It leaves the machine.
+            allowed_domains: Keeps only results from these domains.
+            blocked_domains: Leaves out results from these domains.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WebSearch: ...
 
 class Workflow(_classic.PreToolUse):
@@ -2618,6 +3338,9 @@ class Workflow(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.WorkflowArguments | Workflow | _b.Untyped | None, Workflow]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2633,9 +3356,13 @@ class Workflow(_classic.PreToolUse):
     resumeFromRunId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., script: _b.MatchText = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., title: _b.MatchText = ..., args: _b.MatchAnything = ..., scriptPath: _b.MatchText = ..., resumeFromRunId: _b.MatchText = ...) -> _x.Matcher[Workflow]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Workflow: ...
 
 class WrapUp(_classic.PreToolUse):
@@ -2649,6 +3376,9 @@ class WrapUp(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.WrapUpArguments | WrapUp | _b.Untyped | None, WrapUp]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2661,9 +3391,13 @@ class WrapUp(_classic.PreToolUse):
     actions: Final[tuple[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemAction, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, actions: _b.Match[_m.WrapUpInputActionsItemLabelMatcher] = ..., tool_use_id: _b.MatchText = ..., recap: _b.MatchText = ..., ask: _b.MatchText = ..., blocked: _b.MatchFlag = ...) -> _x.Matcher[WrapUp]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WrapUp: ...
 
 class Write(_classic.PreToolUse):
@@ -2677,6 +3411,9 @@ class Write(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.WriteArguments | Write | _b.Untyped | None, Write]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2689,9 +3426,15 @@ class Write(_classic.PreToolUse):
     """Its whole new text."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., content: _b.MatchText = ...) -> _x.Matcher[Write]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            file_path: The file, as an absolute path.
+            content: Its whole new text.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., content: str = ...) -> Write:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., content: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Write: ...
 
 class Yield(_classic.PreToolUse):
@@ -2705,6 +3448,9 @@ class Yield(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.NoDeclaredFieldsArguments | Yield | _b.Untyped | None, Yield]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2713,9 +3459,13 @@ class Yield(_classic.PreToolUse):
     """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Yield]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+        """
     def with_(self, __changes: _b.Fields = ..., /) -> Yield:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Yield: ...
 
 class Glob(_classic.PreToolUse):
@@ -2729,6 +3479,9 @@ class Glob(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.GlobArguments | Glob | _b.Untyped | None, Glob]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2741,9 +3494,15 @@ class Glob(_classic.PreToolUse):
     """The folder to search. The working directory if None."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[Glob]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            pattern: The glob, such as `src/**/*.py`.
+            path: The folder to search. The working directory if None.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., path: str | None = ...) -> Glob:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., path: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Glob: ...
 
 class Grep(_classic.PreToolUse):
@@ -2758,6 +3517,9 @@ class Grep(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.GrepArguments | Grep | _b.Untyped | None, Grep]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2798,9 +3560,22 @@ class Grep(_classic.PreToolUse):
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.MatchNumber = ..., head_limit: _b.MatchNumber = ..., offset: _b.MatchNumber = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            pattern: The regular expression, in ripgrep's syntax.
+            path: The file or folder to search. The working directory if None.
+            glob: Searches only the files that fit this glob.
+            type: Searches only files of this type, such as \"py\".
+            output_mode: Whether it gives matching lines, file names or counts.
+            context: The same as `-C`.
+            head_limit: The most lines or entries to give.
+            offset: How many lines or entries to skip first.
+            multiline: Whether a match may span lines.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> Grep:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Grep: ...
 
 class PowerShell(_classic.PreToolUse):
@@ -2815,6 +3590,9 @@ class PowerShell(_classic.PreToolUse):
 
     Every host serves it.
     """
+    Result: TypeAlias = _r.PreToolUseResult[_a.PowerShellArguments | PowerShell | _b.Untyped | None, PowerShell]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
     effort: Final[_sk.Effort | None]
     """The reasoning effort in force, under `level`."""
     model: Final[str | None]
@@ -2833,7 +3611,16 @@ class PowerShell(_classic.PreToolUse):
     """True when the model asks to run it outside the sandbox."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[PowerShell]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            tool_use_id: Identifies this call across its events.
+            command: The shell text. It may hold many commands.
+            timeout: How long it may run, in milliseconds.
+            description: The model's own account of the command. Nothing checks that it is true.
+            run_in_background: Whether the call returns at once and leaves the command running.
+            dangerouslyDisableSandbox: True when the model asks to run it outside the sandbox.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PowerShell: ...

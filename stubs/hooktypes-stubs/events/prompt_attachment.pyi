@@ -28,7 +28,7 @@ class PlanMode(_events.PromptAttachment):
     where: Final[_w.PromptAttachmentPlanModeWhere | _w.PromptAttachmentPlanModeNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeDetailDict | None = ...) -> PlanMode:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PlanModeReentry(_events.PromptAttachment):
@@ -46,7 +46,7 @@ class PlanModeReentry(_events.PromptAttachment):
     where: Final[_w.PromptAttachmentPlanModeReentryWhere | _w.PromptAttachmentPlanModeReentryNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeReentryDetail | _sh.PlanModeReentryDetailDict | None = ...) -> PlanModeReentry:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PlanModeExit(_events.PromptAttachment):
@@ -63,5 +63,5 @@ class PlanModeExit(_events.PromptAttachment):
     where: Final[_w.PromptAttachmentPlanModeExitWhere | _w.PromptAttachmentPlanModeExitNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeExitDetail | _sh.PlanModeExitDetailDict | None = ...) -> PlanModeExit:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_

@@ -31,7 +31,7 @@ class Anthropic(_events.TelemetryLog):
     def where(cls, __mapping: _b.Fields = ..., /, *, event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ...) -> _x.Matcher[Anthropic]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ...) -> Anthropic:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Collector(_events.TelemetryLog):
@@ -52,5 +52,5 @@ class Collector(_events.TelemetryLog):
     def where(cls, __mapping: _b.Fields = ..., /, *, span: _b.Match[_m.TelemetrySpanMatcher] = ..., event: _b.MatchText = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ...) -> _x.Matcher[Collector]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., attributes: Mapping[str, _b.Texts | str | float | bool] = ..., loggedAt: str = ..., span: _sh.TelemetrySpan | _sh.TelemetrySpanDict | None = ...) -> Collector:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_

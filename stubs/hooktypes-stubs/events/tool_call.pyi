@@ -28,12 +28,15 @@ class Mcp(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
+    Result: TypeAlias = _r.ToolCallResult[object, Mcp]
+    _gives: Final[Result]
+    _pending: Final[_r.PendingToolCallResult[object, Mcp]]
     def __getattr__(self, name: str, /) -> object: ...
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., **__others: _b.MatchAnything) -> _x.Matcher[Mcp]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., **__others: object) -> Mcp:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> Mcp: ...
 
 class Agent(_events.ToolCall):
@@ -47,9 +50,9 @@ class Agent(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]
+    Result: TypeAlias = _r.ToolCallResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord, Agent]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]]
+    _pending: Final[_r.PendingToolCallResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord, Agent]]
     tool: Final[Literal["Agent"]]
     description: Final[str]
     """A few words that name the task."""
@@ -73,9 +76,22 @@ class Agent(_events.ToolCall):
     """Gives the agent a worktree or a remote machine of its own."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.Match[Literal["sonnet", "opus", "haiku", "fable"]] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., mode: _b.Match[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., subagent_type: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[Agent]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            description: A few words that name the task.
+            prompt: The task, as the subagent will read it.
+            subagent_type: The kind of agent to start.
+            model: The model for the subagent. The session's own is `e.envelope.model`.
+            effort: The reasoning effort for the subagent. The session's own is `e.envelope.effort`.
+            run_in_background: Whether the caller goes on without waiting.
+            name: A name by which messages can reach the agent.
+            team_name: The team that the agent joins.
+            mode: The permission mode asked for the agent.
+            isolation: Gives the agent a worktree or a remote machine of its own.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent: ...
 
 class Artifact(_events.ToolCall):
@@ -89,9 +105,9 @@ class Artifact(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, Artifact]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, Artifact]]
     tool: Final[Literal["Artifact"]]
     action: Final[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None]
     type_query: Final[str | None]
@@ -140,7 +156,7 @@ class Artifact(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., design_systems: _b.MatchFlag = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., root: _b.MatchText = ..., limit: _b.MatchNumber = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact: ...
 
 class ArtifactCheck(_events.ToolCall):
@@ -153,16 +169,16 @@ class ArtifactCheck(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, ArtifactCheck]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, ArtifactCheck]]
     tool: Final[Literal["ArtifactCheck"]]
     action: Final[Literal["verify"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["verify"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ArtifactCheck]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["verify"] = ...) -> ArtifactCheck:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["verify"] = ...) -> ArtifactCheck: ...
 
 class ArtifactComments(_events.ToolCall):
@@ -175,9 +191,9 @@ class ArtifactComments(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, ArtifactComments]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, ArtifactComments]]
     tool: Final[Literal["ArtifactComments"]]
     action: Final[Literal["resolve", "read", "reply", "watch"]]
     url: Final[str | None]
@@ -192,7 +208,7 @@ class ArtifactComments(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "read", "reply", "watch"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., on: _b.MatchFlag = ..., replies: _b.MatchFlag = ...) -> _x.Matcher[ArtifactComments]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments: ...
 
 class ArtifactData(_events.ToolCall):
@@ -205,9 +221,9 @@ class ArtifactData(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, ArtifactData]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, ArtifactData]]
     tool: Final[Literal["ArtifactData"]]
     action: Final[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]]
     url: Final[str | None]
@@ -224,7 +240,7 @@ class ArtifactData(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., collection: _b.MatchText = ..., ids: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., out_dir: _b.MatchText = ...) -> _x.Matcher[ArtifactData]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
 
 class AskUserQuestion(_events.ToolCall):
@@ -237,9 +253,9 @@ class AskUserQuestion(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.AskUserQuestionOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.AskUserQuestionOutput, AskUserQuestion]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.AskUserQuestionOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.AskUserQuestionOutput, AskUserQuestion]]
     tool: Final[Literal["AskUserQuestion"]]
     questions: Final[tuple[_sk.AskUserQuestionInputQuestionsItem, ...]]
     """The questions, each with its options."""
@@ -251,9 +267,16 @@ class AskUserQuestion(_events.ToolCall):
     """Bookkeeping that the user does not see."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, questions: _b.Match[_m.AskUserQuestionInputQuestionsItemMatcher] = ..., answers: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., annotations: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., metadata: _b.Match[_m.AskUserQuestionInputMetadataMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[AskUserQuestion]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            questions: The questions, each with its options.
+            answers: The chosen answer for each question's text. A hook can supply them by `updatedInput`.
+            annotations: The user's notes on each answer.
+            metadata: Bookkeeping that the user does not see.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion: ...
 
 class Bash(_events.ToolCall):
@@ -267,9 +290,9 @@ class Bash(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.BashOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.BashOutput, Bash]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.BashOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.BashOutput, Bash]]
     tool: Final[Literal["Bash"]]
     command: Final[str]
     """The shell text. It may hold many commands."""
@@ -283,9 +306,17 @@ class Bash(_events.ToolCall):
     """True when the model asks to run it outside the sandbox."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[Bash]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            command: The shell text. It may hold many commands.
+            timeout: How long it may run, in milliseconds.
+            description: The model's own account of the command. Nothing checks that it is true.
+            run_in_background: Whether the call returns at once and leaves the command running.
+            dangerouslyDisableSandbox: True when the model asks to run it outside the sandbox.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash: ...
 
 class CodeHost(_events.ToolCall):
@@ -299,9 +330,9 @@ class CodeHost(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.CodeHostOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.CodeHostOutput, CodeHost]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.CodeHostOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.CodeHostOutput, CodeHost]]
     tool: Final[Literal["CodeHost"]]
     action: Final[Literal["resolve", "summary", "reply", "rerun"]]
     request: Final[str]
@@ -312,7 +343,7 @@ class CodeHost(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "summary", "reply", "rerun"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., request: _b.MatchText = ..., thread: _b.MatchText = ..., text: _b.MatchText = ..., check: _b.MatchText = ...) -> _x.Matcher[CodeHost]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost: ...
 
 class CronCreate(_events.ToolCall):
@@ -326,9 +357,9 @@ class CronCreate(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.CronCreateOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.CronCreateOutput, CronCreate]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.CronCreateOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.CronCreateOutput, CronCreate]]
     tool: Final[Literal["CronCreate"]]
     cron: Final[str]
     prompt: Final[str]
@@ -338,7 +369,7 @@ class CronCreate(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., cron: _b.MatchText = ..., prompt: _b.MatchText = ..., recurring: _b.MatchFlag = ..., durable: _b.MatchFlag = ...) -> _x.Matcher[CronCreate]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate: ...
 
 class CronDelete(_events.ToolCall):
@@ -351,16 +382,16 @@ class CronDelete(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.CronDeleteOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.CronDeleteOutput, CronDelete]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.CronDeleteOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.CronDeleteOutput, CronDelete]]
     tool: Final[Literal["CronDelete"]]
     id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., id: _b.MatchText = ...) -> _x.Matcher[CronDelete]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., id: str = ...) -> CronDelete:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., id: str = ...) -> CronDelete: ...
 
 class CronList(_events.ToolCall):
@@ -373,15 +404,15 @@ class CronList(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.CronListOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.CronListOutput, CronList]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.CronListOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.CronListOutput, CronList]]
     tool: Final[Literal["CronList"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[CronList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> CronList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> CronList: ...
 
 class DesignSync(_events.ToolCall):
@@ -394,9 +425,9 @@ class DesignSync(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]
+    Result: TypeAlias = _r.ToolCallResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate, DesignSync]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]]
+    _pending: Final[_r.PendingToolCallResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate, DesignSync]]
     tool: Final[Literal["DesignSync"]]
     method: Final[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]]
     projectId: Final[str | None]
@@ -414,7 +445,7 @@ class DesignSync(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, files: _b.Match[_m.DesignSyncInputFilesItemMatcher] = ..., assets: _b.Match[_m.DesignSyncInputAssetsItemMatcher] = ..., counts: _b.Match[_m.DesignSyncInputCountsMatcher] = ..., method: _b.Match[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., projectId: _b.MatchText = ..., path: _b.MatchText = ..., writes: _b.MatchText = ..., deletes: _b.MatchText = ..., planId: _b.MatchText = ..., paths: _b.MatchText = ..., name: _b.MatchText = ..., localDir: _b.MatchText = ...) -> _x.Matcher[DesignSync]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync: ...
 
 class Edit(_events.ToolCall):
@@ -427,9 +458,9 @@ class Edit(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.EditOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.EditOutput, Edit]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.EditOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EditOutput, Edit]]
     tool: Final[Literal["Edit"]]
     file_path: Final[str]
     """The file, as an absolute path."""
@@ -441,9 +472,16 @@ class Edit(_events.ToolCall):
     """Whether every occurrence is replaced. Otherwise there must be just one."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., old_string: _b.MatchText = ..., new_string: _b.MatchText = ..., replace_all: _b.MatchFlag = ...) -> _x.Matcher[Edit]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            file_path: The file, as an absolute path.
+            old_string: The exact text to find.
+            new_string: The text to put in its place.
+            replace_all: Whether every occurrence is replaced. Otherwise there must be just one.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit: ...
 
 class EnableMcpClaudeInChrome(_events.ToolCall):
@@ -457,16 +495,16 @@ class EnableMcpClaudeInChrome(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpClaudeInChromeOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpClaudeInChromeOutput, EnableMcpClaudeInChrome]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.EnableMcpClaudeInChromeOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EnableMcpClaudeInChromeOutput, EnableMcpClaudeInChrome]]
     tool: Final[Literal["enable__mcp__claude-in-chrome"]]
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpClaudeInChrome]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpClaudeInChrome:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpClaudeInChrome: ...
 
 class EnableMcpRemoteDevicesClaudeBrowser(_events.ToolCall):
@@ -480,16 +518,16 @@ class EnableMcpRemoteDevicesClaudeBrowser(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput, EnableMcpRemoteDevicesClaudeBrowser]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput, EnableMcpRemoteDevicesClaudeBrowser]]
     tool: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesClaudeBrowser]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
 
 class EnableMcpRemoteDevicesComputer(_events.ToolCall):
@@ -503,16 +541,16 @@ class EnableMcpRemoteDevicesComputer(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpRemoteDevicesComputerOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpRemoteDevicesComputerOutput, EnableMcpRemoteDevicesComputer]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.EnableMcpRemoteDevicesComputerOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EnableMcpRemoteDevicesComputerOutput, EnableMcpRemoteDevicesComputer]]
     tool: Final[Literal["enable__mcp__remote-devices__computer"]]
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesComputer]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesComputer:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesComputer: ...
 
 class EndConversation(_events.ToolCall):
@@ -525,15 +563,15 @@ class EndConversation(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.EndConversationOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.EndConversationOutput, EndConversation]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.EndConversationOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EndConversationOutput, EndConversation]]
     tool: Final[Literal["EndConversation"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[EndConversation]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> EndConversation:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> EndConversation: ...
 
 class EnterPlanMode(_events.ToolCall):
@@ -547,15 +585,15 @@ class EnterPlanMode(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.EnterPlanModeOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.EnterPlanModeOutput, EnterPlanMode]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.EnterPlanModeOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EnterPlanModeOutput, EnterPlanMode]]
     tool: Final[Literal["EnterPlanMode"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[EnterPlanMode]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> EnterPlanMode:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> EnterPlanMode: ...
 
 class EnterWorktree(_events.ToolCall):
@@ -569,9 +607,9 @@ class EnterWorktree(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.EnterWorktreeOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.EnterWorktreeOutput, EnterWorktree]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.EnterWorktreeOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EnterWorktreeOutput, EnterWorktree]]
     tool: Final[Literal["EnterWorktree"]]
     name: Final[str | None]
     path: Final[str | None]
@@ -579,7 +617,7 @@ class EnterWorktree(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., name: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[EnterWorktree]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., name: str | None = ..., path: str | None = ...) -> EnterWorktree:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., name: str | None = ..., path: str | None = ...) -> EnterWorktree: ...
 
 class ExitPlanMode(_events.ToolCall):
@@ -593,17 +631,21 @@ class ExitPlanMode(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ExitPlanModeOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ExitPlanModeOutput, ExitPlanMode]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ExitPlanModeOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ExitPlanModeOutput, ExitPlanMode]]
     tool: Final[Literal["ExitPlanMode"]]
     allowedPrompts: Final[tuple[_sk.ExitPlanModeInputAllowedPromptsItem, ...] | None]
     """The kinds of action that the plan asks permission for."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, allowedPrompts: _b.Match[_m.ExitPlanModeInputAllowedPromptsItemMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ExitPlanMode]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            allowedPrompts: The kinds of action that the plan asks permission for.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode: ...
 
 class ExitWorktree(_events.ToolCall):
@@ -616,9 +658,9 @@ class ExitWorktree(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ExitWorktreeOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ExitWorktreeOutput, ExitWorktree]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ExitWorktreeOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ExitWorktreeOutput, ExitWorktree]]
     tool: Final[Literal["ExitWorktree"]]
     action: Final[Literal["remove", "keep"]]
     discard_changes: Final[bool | None]
@@ -626,7 +668,7 @@ class ExitWorktree(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["remove", "keep"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., discard_changes: _b.MatchFlag = ...) -> _x.Matcher[ExitWorktree]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree: ...
 
 class FetchInboxMessage(_events.ToolCall):
@@ -640,16 +682,16 @@ class FetchInboxMessage(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.FetchInboxMessageOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.FetchInboxMessageOutput, FetchInboxMessage]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.FetchInboxMessageOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.FetchInboxMessageOutput, FetchInboxMessage]]
     tool: Final[Literal["FetchInboxMessage"]]
     file_id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_id: _b.MatchText = ...) -> _x.Matcher[FetchInboxMessage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_id: str = ...) -> FetchInboxMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_id: str = ...) -> FetchInboxMessage: ...
 
 class GetGoal(_events.ToolCall):
@@ -662,15 +704,15 @@ class GetGoal(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.GetGoalOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.GetGoalOutput, GetGoal]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.GetGoalOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.GetGoalOutput, GetGoal]]
     tool: Final[Literal["GetGoal"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[GetGoal]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> GetGoal:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> GetGoal: ...
 
 class GetTask(_events.ToolCall):
@@ -683,16 +725,16 @@ class GetTask(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]
+    Result: TypeAlias = _r.ToolCallResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled, GetTask]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]]
+    _pending: Final[_r.PendingToolCallResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled, GetTask]]
     tool: Final[Literal["GetTask"]]
     taskId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ...) -> _x.Matcher[GetTask]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> GetTask:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> GetTask: ...
 
 class GitStatusCheck(_events.ToolCall):
@@ -706,15 +748,15 @@ class GitStatusCheck(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.GitStatusCheckOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.GitStatusCheckOutput, GitStatusCheck]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.GitStatusCheckOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.GitStatusCheckOutput, GitStatusCheck]]
     tool: Final[Literal["GitStatusCheck"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[GitStatusCheck]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> GitStatusCheck:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> GitStatusCheck: ...
 
 class ListAgents(_events.ToolCall):
@@ -728,9 +770,9 @@ class ListAgents(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ListAgentsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ListAgentsOutput, ListAgents]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ListAgentsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ListAgentsOutput, ListAgents]]
     tool: Final[Literal["ListAgents"]]
     channel: Final[str | None]
     q: Final[str | None]
@@ -739,7 +781,7 @@ class ListAgents(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., channel: _b.MatchText = ..., q: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[ListAgents]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents: ...
 
 class ListConnectors(_events.ToolCall):
@@ -752,16 +794,16 @@ class ListConnectors(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ListConnectorsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ListConnectorsOutput, ListConnectors]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ListConnectorsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ListConnectorsOutput, ListConnectors]]
     tool: Final[Literal["ListConnectors"]]
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListConnectors]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListConnectors:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListConnectors: ...
 
 class ListMcpResourcesTool(_events.ToolCall):
@@ -774,16 +816,16 @@ class ListMcpResourcesTool(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]
+    Result: TypeAlias = _r.ToolCallResult[tuple[_so.ListMcpResourcesToolOutputItem, ...], ListMcpResourcesTool]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]]
+    _pending: Final[_r.PendingToolCallResult[tuple[_so.ListMcpResourcesToolOutputItem, ...], ListMcpResourcesTool]]
     tool: Final[Literal["ListMcpResourcesTool"]]
     server: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ...) -> _x.Matcher[ListMcpResourcesTool]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str | None = ...) -> ListMcpResourcesTool:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str | None = ...) -> ListMcpResourcesTool: ...
 
 class ListPlugins(_events.ToolCall):
@@ -796,16 +838,16 @@ class ListPlugins(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ListPluginsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ListPluginsOutput, ListPlugins]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ListPluginsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ListPluginsOutput, ListPlugins]]
     tool: Final[Literal["ListPlugins"]]
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListPlugins]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListPlugins:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListPlugins: ...
 
 class ListSkills(_events.ToolCall):
@@ -818,16 +860,16 @@ class ListSkills(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ListSkillsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ListSkillsOutput, ListSkills]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ListSkillsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ListSkillsOutput, ListSkills]]
     tool: Final[Literal["ListSkills"]]
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListSkills]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListSkills:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListSkills: ...
 
 class LSP(_events.ToolCall):
@@ -841,9 +883,9 @@ class LSP(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.LSPOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.LSPOutput, LSP]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.LSPOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.LSPOutput, LSP]]
     tool: Final[Literal["LSP"]]
     operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: Final[str]
@@ -854,7 +896,7 @@ class LSP(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP: ...
 
 class MarkChapter(_events.ToolCall):
@@ -867,9 +909,9 @@ class MarkChapter(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_sk.NoDeclaredFields]
+    Result: TypeAlias = _r.ToolCallResult[_sk.NoDeclaredFields, MarkChapter]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_sk.NoDeclaredFields]]
+    _pending: Final[_r.PendingToolCallResult[_sk.NoDeclaredFields, MarkChapter]]
     tool: Final[Literal["MarkChapter"]]
     title: Final[str]
     summary: Final[str | None]
@@ -877,7 +919,7 @@ class MarkChapter(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., title: _b.MatchText = ..., summary: _b.MatchText = ...) -> _x.Matcher[MarkChapter]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., title: str = ..., summary: str | None = ...) -> MarkChapter:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., title: str = ..., summary: str | None = ...) -> MarkChapter: ...
 
 class McpEvents(_events.ToolCall):
@@ -890,9 +932,9 @@ class McpEvents(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.McpEventsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.McpEventsOutput, McpEvents]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.McpEventsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.McpEventsOutput, McpEvents]]
     tool: Final[Literal["McpEvents"]]
     server: Final[str | None]
     event: Final[str | None]
@@ -904,7 +946,7 @@ class McpEvents(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, arguments: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., delivery: _b.Match[Literal["push", "poll"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., event: _b.MatchText = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ...) -> _x.Matcher[McpEvents]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
 
 class McpTaskCheck(_events.ToolCall):
@@ -917,16 +959,16 @@ class McpTaskCheck(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.McpTaskCheckOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.McpTaskCheckOutput, McpTaskCheck]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.McpTaskCheckOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.McpTaskCheckOutput, McpTaskCheck]]
     tool: Final[Literal["McpTaskCheck"]]
     task_id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskCheck]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskCheck:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskCheck: ...
 
 class McpTaskResumePolling(_events.ToolCall):
@@ -940,16 +982,16 @@ class McpTaskResumePolling(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.McpTaskResumePollingOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.McpTaskResumePollingOutput, McpTaskResumePolling]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.McpTaskResumePollingOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.McpTaskResumePollingOutput, McpTaskResumePolling]]
     tool: Final[Literal["McpTaskResumePolling"]]
     task_id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskResumePolling]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskResumePolling:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskResumePolling: ...
 
 class McpTaskShowQuestion(_events.ToolCall):
@@ -963,16 +1005,16 @@ class McpTaskShowQuestion(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.McpTaskShowQuestionOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.McpTaskShowQuestionOutput, McpTaskShowQuestion]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.McpTaskShowQuestionOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.McpTaskShowQuestionOutput, McpTaskShowQuestion]]
     tool: Final[Literal["McpTaskShowQuestion"]]
     task_id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskShowQuestion]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskShowQuestion:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskShowQuestion: ...
 
 class MemoryList(_events.ToolCall):
@@ -985,9 +1027,9 @@ class MemoryList(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.MemoryListOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.MemoryListOutput, MemoryList]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.MemoryListOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.MemoryListOutput, MemoryList]]
     tool: Final[Literal["memory_list"]]
     store: Final[str | None]
     path_prefix: Final[str | None]
@@ -996,7 +1038,7 @@ class MemoryList(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path_prefix: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[MemoryList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList: ...
 
 class MemoryRead(_events.ToolCall):
@@ -1009,9 +1051,9 @@ class MemoryRead(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.MemoryReadOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.MemoryReadOutput, MemoryRead]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.MemoryReadOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.MemoryReadOutput, MemoryRead]]
     tool: Final[Literal["memory_read"]]
     store: Final[str]
     path: Final[str]
@@ -1019,7 +1061,7 @@ class MemoryRead(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[MemoryRead]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ...) -> MemoryRead:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ...) -> MemoryRead: ...
 
 class MemoryWrite(_events.ToolCall):
@@ -1032,9 +1074,9 @@ class MemoryWrite(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.MemoryWriteOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.MemoryWriteOutput, MemoryWrite]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.MemoryWriteOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.MemoryWriteOutput, MemoryWrite]]
     tool: Final[Literal["memory_write"]]
     store: Final[str]
     path: Final[str]
@@ -1044,7 +1086,7 @@ class MemoryWrite(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., if_version: _b.MatchText = ...) -> _x.Matcher[MemoryWrite]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite: ...
 
 class Monitor(_events.ToolCall):
@@ -1058,9 +1100,9 @@ class Monitor(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.MonitorOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.MonitorOutput, Monitor]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.MonitorOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.MonitorOutput, Monitor]]
     tool: Final[Literal["Monitor"]]
     description: Final[str]
     """A few words on what is watched."""
@@ -1072,9 +1114,16 @@ class Monitor(_events.ToolCall):
     """The WebSocket to listen to."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ws: _b.Match[_m.MonitorInputWsMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ..., command: _b.MatchText = ...) -> _x.Matcher[Monitor]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            command: The shell text to run. None when `ws` is given.
+            ws: The WebSocket to listen to.
+            description: A few words on what is watched.
+            timeout_ms: How long it may run, in milliseconds.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor: ...
 
 class NoReplyNeeded(_events.ToolCall):
@@ -1087,15 +1136,15 @@ class NoReplyNeeded(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_sk.NoDeclaredFields]
+    Result: TypeAlias = _r.ToolCallResult[_sk.NoDeclaredFields, NoReplyNeeded]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_sk.NoDeclaredFields]]
+    _pending: Final[_r.PendingToolCallResult[_sk.NoDeclaredFields, NoReplyNeeded]]
     tool: Final[Literal["NoReplyNeeded"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[NoReplyNeeded]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> NoReplyNeeded:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> NoReplyNeeded: ...
 
 class NotebookEdit(_events.ToolCall):
@@ -1109,9 +1158,9 @@ class NotebookEdit(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.NotebookEditOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.NotebookEditOutput, NotebookEdit]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.NotebookEditOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.NotebookEditOutput, NotebookEdit]]
     tool: Final[Literal["NotebookEdit"]]
     notebook_path: Final[str]
     """The notebook, as an absolute path."""
@@ -1125,9 +1174,17 @@ class NotebookEdit(_events.ToolCall):
     """What to do. None means \"replace\"."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, cell_type: _b.Match[Literal["code", "markdown"]] = ..., edit_mode: _b.Match[Literal["delete", "replace", "insert"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., notebook_path: _b.MatchText = ..., cell_id: _b.MatchText = ..., new_source: _b.MatchText = ...) -> _x.Matcher[NotebookEdit]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            notebook_path: The notebook, as an absolute path.
+            cell_id: The cell to change, or the one to insert after.
+            new_source: The cell's new text.
+            cell_type: The kind of cell.
+            edit_mode: What to do. None means \"replace\".
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit: ...
 
 class OfferChromeSetup(_events.ToolCall):
@@ -1140,16 +1197,16 @@ class OfferChromeSetup(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.OfferChromeSetupOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.OfferChromeSetupOutput, OfferChromeSetup]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.OfferChromeSetupOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.OfferChromeSetupOutput, OfferChromeSetup]]
     tool: Final[Literal["OfferChromeSetup"]]
     reason: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., reason: _b.MatchText = ...) -> _x.Matcher[OfferChromeSetup]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., reason: str | None = ...) -> OfferChromeSetup:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., reason: str | None = ...) -> OfferChromeSetup: ...
 
 class OtherAgentsCheck(_events.ToolCall):
@@ -1162,16 +1219,16 @@ class OtherAgentsCheck(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.OtherAgentsCheckOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.OtherAgentsCheckOutput, OtherAgentsCheck]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.OtherAgentsCheckOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.OtherAgentsCheckOutput, OtherAgentsCheck]]
     tool: Final[Literal["OtherAgentsCheck"]]
     ids: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., ids: _b.MatchText = ...) -> _x.Matcher[OtherAgentsCheck]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., ids: str = ...) -> OtherAgentsCheck:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., ids: str = ...) -> OtherAgentsCheck: ...
 
 class PauseGoal(_events.ToolCall):
@@ -1184,16 +1241,16 @@ class PauseGoal(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.PauseGoalOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.PauseGoalOutput, PauseGoal]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.PauseGoalOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.PauseGoalOutput, PauseGoal]]
     tool: Final[Literal["PauseGoal"]]
     reason: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., reason: _b.MatchText = ...) -> _x.Matcher[PauseGoal]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., reason: str = ...) -> PauseGoal:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., reason: str = ...) -> PauseGoal: ...
 
 class Poll(_events.ToolCall):
@@ -1206,15 +1263,15 @@ class Poll(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.PollOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.PollOutput, Poll]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.PollOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.PollOutput, Poll]]
     tool: Final[Literal["Poll"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Poll]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Poll:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Poll: ...
 
 class Projects(_events.ToolCall):
@@ -1228,9 +1285,9 @@ class Projects(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]
+    Result: TypeAlias = _r.ToolCallResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead, Projects]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]]
+    _pending: Final[_r.PendingToolCallResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead, Projects]]
     tool: Final[Literal["Projects"]]
     method: Final[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]]
     path: Final[str | None]
@@ -1243,7 +1300,7 @@ class Projects(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., local_path: _b.MatchText = ..., present_to_user: _b.MatchFlag = ..., query: _b.MatchText = ..., n: _b.MatchNumber = ...) -> _x.Matcher[Projects]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects: ...
 
 class ProposeSkills(_events.ToolCall):
@@ -1256,16 +1313,16 @@ class ProposeSkills(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ProposeSkillsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ProposeSkillsOutput, ProposeSkills]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ProposeSkillsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ProposeSkillsOutput, ProposeSkills]]
     tool: Final[Literal["propose_skills"]]
     proposals: Final[tuple[_sk.ProposeSkillsInputProposalsItem, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, proposals: _b.Match[_m.ProposeSkillsInputProposalsItemMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ProposeSkills]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills: ...
 
 class PublishPlugin(_events.ToolCall):
@@ -1278,9 +1335,9 @@ class PublishPlugin(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.PublishPluginOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.PublishPluginOutput, PublishPlugin]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.PublishPluginOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.PublishPluginOutput, PublishPlugin]]
     tool: Final[Literal["PublishPlugin"]]
     path: Final[str]
     destination: Final[Literal["organization"] | None]
@@ -1292,7 +1349,7 @@ class PublishPlugin(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., destination: _b.Match[Literal["organization"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., replace: _b.MatchFlag = ..., shown: _b.MatchText = ...) -> _x.Matcher[PublishPlugin]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin: ...
 
 class PushNotification(_events.ToolCall):
@@ -1305,9 +1362,9 @@ class PushNotification(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.PushNotificationOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.PushNotificationOutput, PushNotification]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.PushNotificationOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.PushNotificationOutput, PushNotification]]
     tool: Final[Literal["PushNotification"]]
     message: Final[str]
     status: Final[Literal["proactive"] | None]
@@ -1315,7 +1372,7 @@ class PushNotification(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., message: _b.MatchText = ...) -> _x.Matcher[PushNotification]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification: ...
 
 class Read(_events.ToolCall):
@@ -1328,9 +1385,9 @@ class Read(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts, Read]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts, Read]]
     tool: Final[Literal["Read"]]
     file_path: Final[str]
     """The file, as an absolute path."""
@@ -1344,9 +1401,17 @@ class Read(_events.ToolCall):
     """True when the model asks to read past the usual limit of size."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            file_path: The file, as an absolute path.
+            offset: The line to start at.
+            limit: How many lines to read.
+            pages: The pages of a PDF to read, such as \"1-5\".
+            allow_large: True when the model asks to read past the usual limit of size.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
 
 class ReadAppMessage(_events.ToolCall):
@@ -1360,16 +1425,16 @@ class ReadAppMessage(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ReadAppMessageOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadAppMessageOutput, ReadAppMessage]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ReadAppMessageOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadAppMessageOutput, ReadAppMessage]]
     tool: Final[Literal["read_app_message"]]
     widget_id: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadAppMessage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadAppMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadAppMessage: ...
 
 class ReadMcpResourceDirTool(_events.ToolCall):
@@ -1383,9 +1448,9 @@ class ReadMcpResourceDirTool(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ReadMcpResourceDirToolOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadMcpResourceDirToolOutput, ReadMcpResourceDirTool]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ReadMcpResourceDirToolOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadMcpResourceDirToolOutput, ReadMcpResourceDirTool]]
     tool: Final[Literal["ReadMcpResourceDirTool"]]
     server: Final[str]
     uri: Final[str]
@@ -1393,7 +1458,7 @@ class ReadMcpResourceDirTool(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceDirTool]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool: ...
 
 class ReadMcpResourceTool(_events.ToolCall):
@@ -1406,9 +1471,9 @@ class ReadMcpResourceTool(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ReadMcpResourceToolOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadMcpResourceToolOutput, ReadMcpResourceTool]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ReadMcpResourceToolOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadMcpResourceToolOutput, ReadMcpResourceTool]]
     tool: Final[Literal["ReadMcpResourceTool"]]
     server: Final[str]
     uri: Final[str]
@@ -1416,7 +1481,7 @@ class ReadMcpResourceTool(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceTool]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceTool:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceTool: ...
 
 class ReadNotifications(_events.ToolCall):
@@ -1430,15 +1495,15 @@ class ReadNotifications(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ReadNotificationsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadNotificationsOutput, ReadNotifications]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ReadNotificationsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadNotificationsOutput, ReadNotifications]]
     tool: Final[Literal["ReadNotifications"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ReadNotifications]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ReadNotifications:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> ReadNotifications: ...
 
 class ReadWidgetContext(_events.ToolCall):
@@ -1451,16 +1516,16 @@ class ReadWidgetContext(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ReadWidgetContextOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadWidgetContextOutput, ReadWidgetContext]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ReadWidgetContextOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadWidgetContextOutput, ReadWidgetContext]]
     tool: Final[Literal["ReadWidgetContext"]]
     widget_id: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadWidgetContext]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadWidgetContext:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadWidgetContext: ...
 
 class RemoteTrigger(_events.ToolCall):
@@ -1474,9 +1539,9 @@ class RemoteTrigger(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.RemoteTriggerOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.RemoteTriggerOutput, RemoteTrigger]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.RemoteTriggerOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.RemoteTriggerOutput, RemoteTrigger]]
     tool: Final[Literal["RemoteTrigger"]]
     action: Final[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]]
     trigger_id: Final[str | None]
@@ -1487,7 +1552,7 @@ class RemoteTrigger(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, body: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., trigger_id: _b.MatchText = ..., session_id: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[RemoteTrigger]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger: ...
 
 class ReportFindings(_events.ToolCall):
@@ -1500,9 +1565,9 @@ class ReportFindings(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ReportFindingsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ReportFindingsOutput, ReportFindings]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ReportFindingsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReportFindingsOutput, ReportFindings]]
     tool: Final[Literal["ReportFindings"]]
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     findings: Final[tuple[_sk.ReportFindingsInputFindingsItem, ...]]
@@ -1510,7 +1575,7 @@ class ReportFindings(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, findings: _b.Match[_m.ReportFindingsInputFindingsItemMatcher] = ..., level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ReportFindings]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings: ...
 
 class RequestComputer(_events.ToolCall):
@@ -1523,16 +1588,16 @@ class RequestComputer(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.RequestComputerOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.RequestComputerOutput, RequestComputer]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.RequestComputerOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.RequestComputerOutput, RequestComputer]]
     tool: Final[Literal["request_computer"]]
     task: Final[object]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchAnything = ...) -> _x.Matcher[RequestComputer]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: object = ...) -> RequestComputer:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: object = ...) -> RequestComputer: ...
 
 class SavePlugin(_events.ToolCall):
@@ -1545,9 +1610,9 @@ class SavePlugin(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SavePluginOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SavePluginOutput, SavePlugin]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SavePluginOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SavePluginOutput, SavePlugin]]
     tool: Final[Literal["SavePlugin"]]
     path: Final[str]
     description: Final[str | None]
@@ -1557,7 +1622,7 @@ class SavePlugin(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., shown: _b.MatchText = ...) -> _x.Matcher[SavePlugin]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin: ...
 
 class ScheduleWakeup(_events.ToolCall):
@@ -1570,9 +1635,9 @@ class ScheduleWakeup(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ScheduleWakeupOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ScheduleWakeupOutput, ScheduleWakeup]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ScheduleWakeupOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ScheduleWakeupOutput, ScheduleWakeup]]
     tool: Final[Literal["ScheduleWakeup"]]
     delaySeconds: Final[float | None]
     reason: Final[str | None]
@@ -1583,7 +1648,7 @@ class ScheduleWakeup(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., delaySeconds: _b.MatchNumber = ..., reason: _b.MatchText = ..., prompt: _b.MatchText = ..., stop: _b.MatchFlag = ..., noop: _b.MatchFlag = ...) -> _x.Matcher[ScheduleWakeup]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup: ...
 
 class SearchMcpRegistry(_events.ToolCall):
@@ -1596,16 +1661,16 @@ class SearchMcpRegistry(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SearchMcpRegistryOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SearchMcpRegistryOutput, SearchMcpRegistry]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SearchMcpRegistryOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SearchMcpRegistryOutput, SearchMcpRegistry]]
     tool: Final[Literal["SearchMcpRegistry"]]
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchMcpRegistry]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchMcpRegistry:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchMcpRegistry: ...
 
 class SearchPlugins(_events.ToolCall):
@@ -1618,16 +1683,16 @@ class SearchPlugins(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SearchPluginsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SearchPluginsOutput, SearchPlugins]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SearchPluginsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SearchPluginsOutput, SearchPlugins]]
     tool: Final[Literal["SearchPlugins"]]
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchPlugins]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchPlugins:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchPlugins: ...
 
 class SearchSkills(_events.ToolCall):
@@ -1640,16 +1705,16 @@ class SearchSkills(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SearchSkillsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SearchSkillsOutput, SearchSkills]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SearchSkillsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SearchSkillsOutput, SearchSkills]]
     tool: Final[Literal["SearchSkills"]]
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchSkills]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchSkills:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchSkills: ...
 
 class SendFile(_events.ToolCall):
@@ -1662,9 +1727,9 @@ class SendFile(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SendFileOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SendFileOutput, SendFile]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SendFileOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SendFileOutput, SendFile]]
     tool: Final[Literal["SendFile"]]
     to: Final[str]
     files: Final[tuple[str, ...]]
@@ -1673,7 +1738,7 @@ class SendFile(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchText = ..., files: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendFile]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile: ...
 
 class SendMessage(_events.ToolCall):
@@ -1686,6 +1751,9 @@ class SendMessage(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
+    Result: TypeAlias = _r.ToolCallResult[object, SendMessage]
+    _gives: Final[Result]
+    _pending: Final[_r.PendingToolCallResult[object, SendMessage]]
     tool: Final[Literal["SendMessage"]]
     to: Final[object]
     summary: Final[str | None]
@@ -1695,7 +1763,7 @@ class SendMessage(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchAnything = ..., summary: _b.MatchText = ..., message: _b.MatchText = ..., notify_when_idle: _b.MatchFlag = ...) -> _x.Matcher[SendMessage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage: ...
 
 class SendToProject(_events.ToolCall):
@@ -1708,9 +1776,9 @@ class SendToProject(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SendToProjectOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SendToProjectOutput, SendToProject]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SendToProjectOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SendToProjectOutput, SendToProject]]
     tool: Final[Literal["SendToProject"]]
     project_name: Final[str]
     project_id: Final[str | None]
@@ -1720,7 +1788,7 @@ class SendToProject(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, proposal: _b.Match[_m.SendToProjectInputProposalMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., project_name: _b.MatchText = ..., project_id: _b.MatchText = ..., attach_git_remote: _b.MatchFlag = ...) -> _x.Matcher[SendToProject]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject: ...
 
 class SendToProjectContext(_events.ToolCall):
@@ -1734,15 +1802,15 @@ class SendToProjectContext(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SendToProjectContextOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SendToProjectContextOutput, SendToProjectContext]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SendToProjectContextOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SendToProjectContextOutput, SendToProjectContext]]
     tool: Final[Literal["SendToProjectContext"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[SendToProjectContext]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> SendToProjectContext:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> SendToProjectContext: ...
 
 class SendUserFile(_events.ToolCall):
@@ -1755,9 +1823,9 @@ class SendUserFile(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SendUserFileOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SendUserFileOutput, SendUserFile]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SendUserFileOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SendUserFileOutput, SendUserFile]]
     tool: Final[Literal["SendUserFile"]]
     files: Final[tuple[str, ...]]
     caption: Final[str | None]
@@ -1767,7 +1835,7 @@ class SendUserFile(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive", "normal"]] = ..., display: _b.Match[Literal["render", "attach"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., files: _b.MatchText = ..., caption: _b.MatchText = ...) -> _x.Matcher[SendUserFile]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile: ...
 
 class SendUserMessage(_events.ToolCall):
@@ -1780,16 +1848,16 @@ class SendUserMessage(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SendUserMessageOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SendUserMessageOutput, SendUserMessage]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SendUserMessageOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SendUserMessageOutput, SendUserMessage]]
     tool: Final[Literal["SendUserMessage"]]
     message: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., message: _b.MatchText = ...) -> _x.Matcher[SendUserMessage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., message: str = ...) -> SendUserMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., message: str = ...) -> SendUserMessage: ...
 
 class SetGoal(_events.ToolCall):
@@ -1802,9 +1870,9 @@ class SetGoal(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SetGoalOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SetGoalOutput, SetGoal]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SetGoalOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SetGoalOutput, SetGoal]]
     tool: Final[Literal["SetGoal"]]
     condition: Final[str]
     ask_user: Final[bool | None]
@@ -1812,7 +1880,7 @@ class SetGoal(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., condition: _b.MatchText = ..., ask_user: _b.MatchFlag = ...) -> _x.Matcher[SetGoal]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., condition: str = ..., ask_user: bool | None = ...) -> SetGoal:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., condition: str = ..., ask_user: bool | None = ...) -> SetGoal: ...
 
 class ShareOnboardingGuide(_events.ToolCall):
@@ -1825,9 +1893,9 @@ class ShareOnboardingGuide(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ShareOnboardingGuideOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ShareOnboardingGuideOutput, ShareOnboardingGuide]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ShareOnboardingGuideOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ShareOnboardingGuideOutput, ShareOnboardingGuide]]
     tool: Final[Literal["ShareOnboardingGuide"]]
     mode: Final[Literal["check", "create", "delete", "update"]]
     short_code: Final[str | None]
@@ -1835,7 +1903,7 @@ class ShareOnboardingGuide(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, mode: _b.Match[Literal["check", "create", "delete", "update"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., short_code: _b.MatchText = ...) -> _x.Matcher[ShareOnboardingGuide]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide: ...
 
 class ShowOnboardingRolePicker(_events.ToolCall):
@@ -1848,15 +1916,15 @@ class ShowOnboardingRolePicker(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ShowOnboardingRolePickerOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ShowOnboardingRolePickerOutput, ShowOnboardingRolePicker]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ShowOnboardingRolePickerOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ShowOnboardingRolePickerOutput, ShowOnboardingRolePicker]]
     tool: Final[Literal["ShowOnboardingRolePicker"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ShowOnboardingRolePicker]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ShowOnboardingRolePicker:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> ShowOnboardingRolePicker: ...
 
 class Skill(_events.ToolCall):
@@ -1869,9 +1937,9 @@ class Skill(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SkillOutput | _so.SkillOutputForked]
+    Result: TypeAlias = _r.ToolCallResult[_so.SkillOutput | _so.SkillOutputForked, Skill]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SkillOutput | _so.SkillOutputForked]]
+    _pending: Final[_r.PendingToolCallResult[_so.SkillOutput | _so.SkillOutputForked, Skill]]
     tool: Final[Literal["Skill"]]
     skill: Final[str]
     """The skill's name."""
@@ -1879,9 +1947,14 @@ class Skill(_events.ToolCall):
     """The text that is passed to it."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., skill: _b.MatchText = ..., args: _b.MatchText = ...) -> _x.Matcher[Skill]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            skill: The skill's name.
+            args: The text that is passed to it.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., skill: str = ..., args: str | None = ...) -> Skill:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., skill: str = ..., args: str | None = ...) -> Skill: ...
 
 class SuggestConnectors(_events.ToolCall):
@@ -1894,16 +1967,16 @@ class SuggestConnectors(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SuggestConnectorsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SuggestConnectorsOutput, SuggestConnectors]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SuggestConnectorsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SuggestConnectorsOutput, SuggestConnectors]]
     tool: Final[Literal["SuggestConnectors"]]
     uuids: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., uuids: _b.MatchText = ...) -> _x.Matcher[SuggestConnectors]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., uuids: _b.Texts = ...) -> SuggestConnectors:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., uuids: _b.Texts = ...) -> SuggestConnectors: ...
 
 class SuggestPluginInstall(_events.ToolCall):
@@ -1916,9 +1989,9 @@ class SuggestPluginInstall(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SuggestPluginInstallOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SuggestPluginInstallOutput, SuggestPluginInstall]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SuggestPluginInstallOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SuggestPluginInstallOutput, SuggestPluginInstall]]
     tool: Final[Literal["SuggestPluginInstall"]]
     contextLabel: Final[str]
     plugins: Final[tuple[_sk.SuggestPluginInstallInputPluginsItem, ...]]
@@ -1927,7 +2000,7 @@ class SuggestPluginInstall(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.Match[_m.SuggestPluginInstallInputPluginsItemMatcher] = ..., trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestPluginInstall]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall: ...
 
 class SuggestSkills(_events.ToolCall):
@@ -1940,9 +2013,9 @@ class SuggestSkills(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SuggestSkillsOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SuggestSkillsOutput, SuggestSkills]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SuggestSkillsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SuggestSkillsOutput, SuggestSkills]]
     tool: Final[Literal["SuggestSkills"]]
     keywords: Final[tuple[str, ...]]
     contextLabel: Final[str | None]
@@ -1951,7 +2024,7 @@ class SuggestSkills(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestSkills]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills: ...
 
 class SwitchModel(_events.ToolCall):
@@ -1964,9 +2037,9 @@ class SwitchModel(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.SwitchModelOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.SwitchModelOutput, SwitchModel]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.SwitchModelOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SwitchModelOutput, SwitchModel]]
     tool: Final[Literal["SwitchModel"]]
     model: Final[str | None]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
@@ -1974,7 +2047,7 @@ class SwitchModel(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., model: _b.MatchText = ...) -> _x.Matcher[SwitchModel]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel: ...
 
 class TaskCreate(_events.ToolCall):
@@ -1987,9 +2060,9 @@ class TaskCreate(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.TaskCreateOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.TaskCreateOutput, TaskCreate]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.TaskCreateOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TaskCreateOutput, TaskCreate]]
     tool: Final[Literal["TaskCreate"]]
     subject: Final[str]
     """The task's title."""
@@ -2001,9 +2074,16 @@ class TaskCreate(_events.ToolCall):
     """Any further data to keep with the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ...) -> _x.Matcher[TaskCreate]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            subject: The task's title.
+            description: What is to be done.
+            activeForm: The words that the spinner shows during the task.
+            metadata: Any further data to keep with the task.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate: ...
 
 class TaskGet(_events.ToolCall):
@@ -2016,16 +2096,16 @@ class TaskGet(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.TaskGetOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.TaskGetOutput, TaskGet]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.TaskGetOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TaskGetOutput, TaskGet]]
     tool: Final[Literal["TaskGet"]]
     taskId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ...) -> _x.Matcher[TaskGet]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> TaskGet:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> TaskGet: ...
 
 class TaskList(_events.ToolCall):
@@ -2038,15 +2118,15 @@ class TaskList(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.TaskListOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.TaskListOutput, TaskList]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.TaskListOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TaskListOutput, TaskList]]
     tool: Final[Literal["TaskList"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[TaskList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> TaskList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> TaskList: ...
 
 class TaskStop(_events.ToolCall):
@@ -2060,9 +2140,9 @@ class TaskStop(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.TaskStopOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.TaskStopOutput, TaskStop]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.TaskStopOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TaskStopOutput, TaskStop]]
     tool: Final[Literal["TaskStop"]]
     task_id: Final[str | None]
     """The task to stop."""
@@ -2070,9 +2150,14 @@ class TaskStop(_events.ToolCall):
     """The old name of `task_id`."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ..., shell_id: _b.MatchText = ...) -> _x.Matcher[TaskStop]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            task_id: The task to stop.
+            shell_id: The old name of `task_id`.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop: ...
 
 class TaskUpdate(_events.ToolCall):
@@ -2085,9 +2170,9 @@ class TaskUpdate(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.TaskUpdateOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.TaskUpdateOutput, TaskUpdate]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.TaskUpdateOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TaskUpdateOutput, TaskUpdate]]
     tool: Final[Literal["TaskUpdate"]]
     taskId: Final[str]
     """The task to change."""
@@ -2109,9 +2194,21 @@ class TaskUpdate(_events.ToolCall):
     """Data to merge into what is kept with the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., status: _b.Match[Literal["pending", "in_progress", "completed", "deleted"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., addBlocks: _b.MatchText = ..., addBlockedBy: _b.MatchText = ..., owner: _b.MatchText = ...) -> _x.Matcher[TaskUpdate]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            taskId: The task to change.
+            subject: Its new title.
+            description: Its new text.
+            activeForm: The new words for the spinner.
+            status: Its new status.
+            addBlocks: Tasks that must wait for this one.
+            addBlockedBy: Tasks that this one must wait for.
+            owner: The agent that takes it on.
+            metadata: Data to merge into what is kept with the task.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate: ...
 
 class ThreadsReadMessages(_events.ToolCall):
@@ -2125,9 +2222,9 @@ class ThreadsReadMessages(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ThreadsReadMessagesOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ThreadsReadMessagesOutput, ThreadsReadMessages]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ThreadsReadMessagesOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ThreadsReadMessagesOutput, ThreadsReadMessages]]
     tool: Final[Literal["ThreadsReadMessages"]]
     action: Final[Literal["list", "read", "search", "new"]]
     pattern: Final[str | None]
@@ -2138,7 +2235,7 @@ class ThreadsReadMessages(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["list", "read", "search", "new"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ...) -> _x.Matcher[ThreadsReadMessages]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> ThreadsReadMessages:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> ThreadsReadMessages: ...
 
 class ThreadsSendMessage(_events.ToolCall):
@@ -2151,9 +2248,9 @@ class ThreadsSendMessage(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ThreadsSendMessageOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ThreadsSendMessageOutput, ThreadsSendMessage]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ThreadsSendMessageOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ThreadsSendMessageOutput, ThreadsSendMessage]]
     tool: Final[Literal["ThreadsSendMessage"]]
     to: Final[str]
     message: Final[str]
@@ -2162,7 +2259,7 @@ class ThreadsSendMessage(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchText = ..., message: _b.MatchText = ..., last_message: _b.MatchFlag = ...) -> _x.Matcher[ThreadsSendMessage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage: ...
 
 class TodoWrite(_events.ToolCall):
@@ -2175,17 +2272,21 @@ class TodoWrite(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.TodoWriteOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.TodoWriteOutput, TodoWrite]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.TodoWriteOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TodoWriteOutput, TodoWrite]]
     tool: Final[Literal["TodoWrite"]]
     todos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
     """The whole new list."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, todos: _b.Match[_m.TodoWriteInputTodosItemMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[TodoWrite]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            todos: The whole new list.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite: ...
 
 class ToolSearch(_events.ToolCall):
@@ -2199,9 +2300,9 @@ class ToolSearch(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.ToolSearchOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.ToolSearchOutput, ToolSearch]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.ToolSearchOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ToolSearchOutput, ToolSearch]]
     tool: Final[Literal["ToolSearch"]]
     query: Final[str]
     """Keywords, or `select:` and the names of tools."""
@@ -2209,9 +2310,14 @@ class ToolSearch(_events.ToolCall):
     """The most tools to load."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., query: _b.MatchText = ..., max_results: _b.MatchNumber = ...) -> _x.Matcher[ToolSearch]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            query: Keywords, or `select:` and the names of tools.
+            max_results: The most tools to load.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., query: str = ..., max_results: float | None = ...) -> ToolSearch:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., query: str = ..., max_results: float | None = ...) -> ToolSearch: ...
 
 class Wait(_events.ToolCall):
@@ -2224,15 +2330,15 @@ class Wait(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.WaitOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.WaitOutput, Wait]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.WaitOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WaitOutput, Wait]]
     tool: Final[Literal["wait"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Wait]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Wait:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Wait: ...
 
 class WaitForMcpServers(_events.ToolCall):
@@ -2245,16 +2351,16 @@ class WaitForMcpServers(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.WaitForMcpServersOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.WaitForMcpServersOutput, WaitForMcpServers]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.WaitForMcpServersOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WaitForMcpServersOutput, WaitForMcpServers]]
     tool: Final[Literal["WaitForMcpServers"]]
     servers: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., servers: _b.MatchText = ...) -> _x.Matcher[WaitForMcpServers]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., servers: _b.Texts | None = ...) -> WaitForMcpServers:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., servers: _b.Texts | None = ...) -> WaitForMcpServers: ...
 
 class WebFetch(_events.ToolCall):
@@ -2268,9 +2374,9 @@ class WebFetch(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.WebFetchOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.WebFetchOutput, WebFetch]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.WebFetchOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WebFetchOutput, WebFetch]]
     tool: Final[Literal["WebFetch"]]
     url: Final[str]
     """The address to fetch."""
@@ -2280,9 +2386,15 @@ class WebFetch(_events.ToolCall):
     """Where in a long page to start reading."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.MatchNumber = ...) -> _x.Matcher[WebFetch]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            url: The address to fetch.
+            prompt: What to find out from the page.
+            offset: Where in a long page to start reading.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., url: str = ..., prompt: str = ..., offset: float | None = ...) -> WebFetch:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., url: str = ..., prompt: str = ..., offset: float | None = ...) -> WebFetch: ...
 
 class WebSearch(_events.ToolCall):
@@ -2295,9 +2407,9 @@ class WebSearch(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.WebSearchOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.WebSearchOutput, WebSearch]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.WebSearchOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WebSearchOutput, WebSearch]]
     tool: Final[Literal["WebSearch"]]
     query: Final[str]
     """What to search for. It leaves the machine."""
@@ -2307,9 +2419,15 @@ class WebSearch(_events.ToolCall):
     """Leaves out results from these domains."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., query: _b.MatchText = ..., allowed_domains: _b.MatchText = ..., blocked_domains: _b.MatchText = ...) -> _x.Matcher[WebSearch]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            query: What to search for. It leaves the machine.
+            allowed_domains: Keeps only results from these domains.
+            blocked_domains: Leaves out results from these domains.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch: ...
 
 class Workflow(_events.ToolCall):
@@ -2322,9 +2440,9 @@ class Workflow(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.WorkflowOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.WorkflowOutput, Workflow]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.WorkflowOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WorkflowOutput, Workflow]]
     tool: Final[Literal["Workflow"]]
     script: Final[str | None]
     name: Final[str | None]
@@ -2337,7 +2455,7 @@ class Workflow(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., script: _b.MatchText = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., title: _b.MatchText = ..., args: _b.MatchAnything = ..., scriptPath: _b.MatchText = ..., resumeFromRunId: _b.MatchText = ...) -> _x.Matcher[Workflow]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow: ...
 
 class WrapUp(_events.ToolCall):
@@ -2350,9 +2468,9 @@ class WrapUp(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.WrapUpOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.WrapUpOutput, WrapUp]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.WrapUpOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WrapUpOutput, WrapUp]]
     tool: Final[Literal["WrapUp"]]
     recap: Final[str]
     ask: Final[str | None]
@@ -2362,7 +2480,7 @@ class WrapUp(_events.ToolCall):
     def where(cls, __mapping: _b.Fields = ..., /, *, actions: _b.Match[_m.WrapUpInputActionsItemLabelMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., recap: _b.MatchText = ..., ask: _b.MatchText = ..., blocked: _b.MatchFlag = ...) -> _x.Matcher[WrapUp]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp: ...
 
 class Write(_events.ToolCall):
@@ -2375,9 +2493,9 @@ class Write(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.WriteOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.WriteOutput, Write]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.WriteOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WriteOutput, Write]]
     tool: Final[Literal["Write"]]
     file_path: Final[str]
     """The file, as an absolute path."""
@@ -2385,9 +2503,14 @@ class Write(_events.ToolCall):
     """Its whole new text."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., content: _b.MatchText = ...) -> _x.Matcher[Write]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            file_path: The file, as an absolute path.
+            content: Its whole new text.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., content: str = ...) -> Write:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., content: str = ...) -> Write: ...
 
 class Yield(_events.ToolCall):
@@ -2400,15 +2523,15 @@ class Yield(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.YieldOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.YieldOutput, Yield]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.YieldOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.YieldOutput, Yield]]
     tool: Final[Literal["Yield"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Yield]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Yield:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Yield: ...
 
 class Glob(_events.ToolCall):
@@ -2421,9 +2544,9 @@ class Glob(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.GlobOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.GlobOutput, Glob]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.GlobOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.GlobOutput, Glob]]
     tool: Final[Literal["Glob"]]
     pattern: Final[str]
     """The glob, such as `src/**/*.py`."""
@@ -2431,9 +2554,14 @@ class Glob(_events.ToolCall):
     """The folder to search. The working directory if None."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[Glob]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            pattern: The glob, such as `src/**/*.py`.
+            path: The folder to search. The working directory if None.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., path: str | None = ...) -> Glob:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., path: str | None = ...) -> Glob: ...
 
 class Grep(_events.ToolCall):
@@ -2447,9 +2575,9 @@ class Grep(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.GrepOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.GrepOutput, Grep]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.GrepOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.GrepOutput, Grep]]
     tool: Final[Literal["Grep"]]
     pattern: Final[str]
     """The regular expression, in ripgrep's syntax."""
@@ -2485,9 +2613,21 @@ class Grep(_events.ToolCall):
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.MatchNumber = ..., head_limit: _b.MatchNumber = ..., offset: _b.MatchNumber = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            pattern: The regular expression, in ripgrep's syntax.
+            path: The file or folder to search. The working directory if None.
+            glob: Searches only the files that fit this glob.
+            type: Searches only files of this type, such as \"py\".
+            output_mode: Whether it gives matching lines, file names or counts.
+            context: The same as `-C`.
+            head_limit: The most lines or entries to give.
+            offset: How many lines or entries to skip first.
+            multiline: Whether a match may span lines.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> Grep:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> Grep: ...
 
 class PowerShell(_events.ToolCall):
@@ -2501,9 +2641,9 @@ class PowerShell(_events.ToolCall):
 
     Only a mod, made by `hooktypes build`, serves it.
     """
-    Result: TypeAlias = _r.ToolCallResult[_so.PowerShellOutput]
+    Result: TypeAlias = _r.ToolCallResult[_so.PowerShellOutput, PowerShell]
     _gives: Final[Result]
-    _pending: Final[_r.PendingToolCallResult[_so.PowerShellOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.PowerShellOutput, PowerShell]]
     tool: Final[Literal["PowerShell"]]
     command: Final[str]
     """The shell text. It may hold many commands."""
@@ -2517,7 +2657,15 @@ class PowerShell(_events.ToolCall):
     """True when the model asks to run it outside the sandbox."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[PowerShell]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
+        """A matcher for the events of this class whose fields match. A list means any of its items.
+
+        Args:
+            command: The shell text. It may hold many commands.
+            timeout: How long it may run, in milliseconds.
+            description: The model's own account of the command. Nothing checks that it is true.
+            run_in_background: Whether the call returns at once and leaves the command running.
+            dangerouslyDisableSandbox: True when the model asks to run it outside the sandbox.
+        """
     def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell: ...

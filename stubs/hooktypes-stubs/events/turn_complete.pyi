@@ -31,7 +31,7 @@ class Refusal(_events.TurnComplete):
     def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Refusal]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., refusal: _sh.TurnRefusal | _sh.TurnRefusalDict = ...) -> Refusal:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Error(_events.TurnComplete):
@@ -48,7 +48,7 @@ class Error(_events.TurnComplete):
     def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Error]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Error:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Aborted(_events.TurnComplete):
@@ -65,7 +65,7 @@ class Aborted(_events.TurnComplete):
     def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Aborted]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Aborted:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Answer(_events.TurnComplete):
@@ -82,5 +82,5 @@ class Answer(_events.TurnComplete):
     def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Answer]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Answer:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_

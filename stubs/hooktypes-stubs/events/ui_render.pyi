@@ -31,7 +31,7 @@ class AskUserQuestion(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher2] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AskUserQuestion]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskUserQuestionPropsDict = ...) -> AskUserQuestion:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Ask(_events.UiRender):
@@ -50,7 +50,7 @@ class Ask(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Ask]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalAskPropsDict = ...) -> Ask:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UserMessage(_events.UiRender):
@@ -69,7 +69,7 @@ class UserMessage(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalUserMessagePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[UserMessage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalUserMessagePropsDict = ...) -> UserMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AssistantMessage(_events.UiRender):
@@ -88,7 +88,7 @@ class AssistantMessage(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAssistantMessagePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AssistantMessage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalAssistantMessagePropsDict = ...) -> AssistantMessage:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class CodeBlock(_events.UiRender):
@@ -106,7 +106,7 @@ class CodeBlock(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalCodeBlockPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CodeBlock]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalCodeBlockPropsDict = ...) -> CodeBlock:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolUse(_events.UiRender):
@@ -125,7 +125,7 @@ class ToolUse(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolUsePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolUse]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolUsePropsDict = ...) -> ToolUse:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolResult(_events.UiRender):
@@ -143,7 +143,7 @@ class ToolResult(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolResultPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolResult]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolResultPropsDict = ...) -> ToolResult:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolGroup(_events.UiRender):
@@ -161,7 +161,7 @@ class ToolGroup(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolGroupPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolGroup]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolGroupPropsDict = ...) -> ToolGroup:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ToolProgress(_events.UiRender):
@@ -180,7 +180,7 @@ class ToolProgress(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolProgressPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolProgress]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalToolProgressPropsDict = ...) -> ToolProgress:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class CommandOutput(_events.UiRender):
@@ -198,7 +198,7 @@ class CommandOutput(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalCommandOutputPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CommandOutput]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalCommandOutputPropsDict = ...) -> CommandOutput:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Spinner(_events.UiRender):
@@ -216,7 +216,7 @@ class Spinner(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalSpinnerPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Spinner]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalSpinnerPropsDict = ...) -> Spinner:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class TurnDuration(_events.UiRender):
@@ -234,7 +234,7 @@ class TurnDuration(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalTurnDurationPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[TurnDuration]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalTurnDurationPropsDict = ...) -> TurnDuration:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class InfoNotice(_events.UiRender):
@@ -252,7 +252,7 @@ class InfoNotice(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalInfoNoticePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[InfoNotice]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalInfoNoticePropsDict = ...) -> InfoNotice:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Welcome(_events.UiRender):
@@ -270,7 +270,7 @@ class Welcome(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalWelcomePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Welcome]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalWelcomePropsDict = ...) -> Welcome:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class SessionMode(_events.UiRender):
@@ -288,7 +288,7 @@ class SessionMode(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalSessionModePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[SessionMode]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalSessionModePropsDict = ...) -> SessionMode:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class PromptHint(_events.UiRender):
@@ -306,7 +306,7 @@ class PromptHint(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPromptHintPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[PromptHint]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalPromptHintPropsDict = ...) -> PromptHint:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class StatusLine(_events.UiRender):
@@ -324,7 +324,7 @@ class StatusLine(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalStatusLinePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[StatusLine]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalStatusLinePropsDict = ...) -> StatusLine:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Placeholder(_events.UiRender):
@@ -342,7 +342,7 @@ class Placeholder(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPlaceholderPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Placeholder]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalPlaceholderPropsDict = ...) -> Placeholder:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AbovePrompt(_events.UiRender):
@@ -360,7 +360,7 @@ class AbovePrompt(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAbovePromptPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AbovePrompt]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptPropsDict = ...) -> AbovePrompt:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AbovePromptList(_events.UiRender):
@@ -379,7 +379,7 @@ class AbovePromptList(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAbovePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AbovePromptList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalAbovePromptListPropsDict = ...) -> AbovePromptList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class BesidePrompt(_events.UiRender):
@@ -398,7 +398,7 @@ class BesidePrompt(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[BesidePrompt]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptPropsDict = ...) -> BesidePrompt:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class BesidePromptList(_events.UiRender):
@@ -417,7 +417,7 @@ class BesidePromptList(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[BesidePromptList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict = ...) -> BesidePromptList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class AgentRow(_events.UiRender):
@@ -435,7 +435,7 @@ class AgentRow(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAgentRowPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AgentRow]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAgentRowProps | _sh.UiRenderInputTerminalAgentRowPropsDict = ...) -> AgentRow:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class CommandRow(_events.UiRender):
@@ -453,7 +453,7 @@ class CommandRow(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.CommandInfoMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CommandRow]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.CommandInfo | _sh.CommandInfoDict = ...) -> CommandRow:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class ContextMenu(_events.UiRender):
@@ -472,7 +472,7 @@ class ContextMenu(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalContextMenuPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ContextMenu]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalContextMenuPropsDict = ...) -> ContextMenu:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Pane(_events.UiRender):
@@ -490,7 +490,7 @@ class Pane(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPanePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Pane]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPanePropsDict = ...) -> Pane:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Placed(_events.UiRender):
@@ -508,7 +508,7 @@ class Placed(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPlacedPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Placed]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalPlacedPropsDict = ...) -> Placed:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Backdrop(_events.UiRender):
@@ -527,7 +527,7 @@ class Backdrop(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBackdropPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Backdrop]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalBackdropPropsDict = ...) -> Backdrop:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Underlay(_events.UiRender):
@@ -545,7 +545,7 @@ class Underlay(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalUnderlayPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Underlay]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalUnderlayProps | _sh.UiRenderInputTerminalUnderlayPropsDict = ...) -> Underlay:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class UnderlayList(_events.UiRender):
@@ -564,5 +564,5 @@ class UnderlayList(_events.UiRender):
     def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[UnderlayList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict = ...) -> UnderlayList:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_

@@ -27,7 +27,7 @@ class Terminal(_events.UiResolve):
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ...) -> _x.Matcher[Terminal]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> Terminal:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Desktop(_events.UiResolve):
@@ -44,7 +44,7 @@ class Desktop(_events.UiResolve):
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ...) -> _x.Matcher[Desktop]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> Desktop:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Mobile(_events.UiResolve):
@@ -61,7 +61,7 @@ class Mobile(_events.UiResolve):
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ...) -> _x.Matcher[Mobile]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> Mobile:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
 class Vscode(_events.UiResolve):
@@ -78,5 +78,5 @@ class Vscode(_events.UiResolve):
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ...) -> _x.Matcher[Vscode]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> Vscode:
-        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
+        """A copy with these fields changed. None takes an optional one out."""
     _sample = with_

@@ -51,10 +51,23 @@ def _unawaited_results(hook: Hook) -> Iterator[Finding]:
 
 
 class OutsidePattern(Rule, code="HT113"):
-    """`next.is_` asks for an event outside the hook's pattern."""
+    """`next.is_` asks for an event outside the hook's pattern.
+
+    It is also reported where `next.event` is compared with a name that no event has.
+    """
 
     wrong = module('on("tool.*", lambda api, e, next: print(next.is_(e, "turn.*")) or next(e))')
     right = module('on("tool.*", lambda api, e, next: print(next.is_(e, "tool.call")) or next(e))')
+
+
+@check(Hook)
+def _unknown_names(hook: Hook) -> Iterator[Finding]:
+    names = (*hook.catalog.event_names, *hook.event_names)
+    for text, place in sorted(scan(hook).compared_names.items()):
+        if text not in names:
+            guess = f"classic.{text}" if f"classic.{text}" in names else nearest(text, names)
+            fix = f"write {guess!r}" if guess else "use a name that docs/reference/events.md lists"
+            yield OutsidePattern(f"next.event is never {text!r}", fix).at_place(place)
 
 
 class BadTier(Rule, code="HT114"):
