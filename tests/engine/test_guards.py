@@ -64,6 +64,15 @@ def test_an_allow_list_grants_only_what_it_lists(work):
     assert made == ["one"]
 
 
+def test_runs_approves_only_a_whole_call_and_keeps_unless(work):
+    work.write("guard.py", RULES.format(event="") + '    on(Runs("touch", unless="-a")).allow()\n')
+    work.hooktypes("install", "guard.py")
+    steps = [bash("touch one"), bash("touch two; mkdir three"), bash("touch -a four")]
+    work.run(steps, "--permission-mode", "default", allowed=None)
+    made = [name for name in ("one", "two", "three", "four") if (work.project / name).exists()]
+    assert made == ["one"]
+
+
 def test_a_search_is_judged_by_what_it_would_print(project):
     project.write("app/notes.txt", "TODO: ask for the KEY")
     project.write("guard.py", module("on(Reads(SECRETS)).deny()", "from hooktypes import *"))

@@ -9,6 +9,8 @@ from hooktypes.guards.tool_calls import Call
 from hooktypes.shell.limits import MAX_LENGTH
 from hooktypes.shell.programs import PROGRAMS
 from tests.shell.forms import FORCE_PUSHES, LOOKALIKES
+from tests.workspace import call as payload
+from tests.workspace import denial, module
 
 PAST_A_LIMIT = {
     "long": "echo " + "a" * MAX_LENGTH,
@@ -86,6 +88,13 @@ def test_past_a_limit_guards_match_and_allow_lists_do_not(name, project):
 def test_large_ordinary_text_is_within_the_limits(text, project):
     assert not (Runs("git push -f") | Touches(".env")).matches(call(text, project))
     assert Runs("git push -f").matches(text + "\ngit push -f")
+
+
+def test_the_reason_for_a_refusal_names_the_bound(work):
+    source = module('on(Runs("git push -f")).deny("no force pushes")', "from hooktypes import Runs")
+    reason = denial(work.answer(source, payload(command="git push a;" * 20_000)))
+    assert "could not be judged" in reason
+    assert "more than 12,000 commands" in reason
 
 
 def test_a_rule_stops_reading_when_its_budget_is_spent():
