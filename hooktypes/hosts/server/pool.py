@@ -13,6 +13,7 @@ from importlib import import_module
 from time import monotonic
 from typing import Any
 
+from hooktypes.chain.budgets import INFINITY
 from hooktypes.chain.stepping import in_background
 from hooktypes.hosts.classic.host import say
 from hooktypes.hosts.classic.wire import PayloadError
@@ -27,8 +28,11 @@ from hooktypes.state.memory import MemoryState
 MOST_CALLS, MOST_BACKGROUND_CALLS = 64, 16
 # A worker that has had no job for this long is ended, unless it is one of the last two.
 _IDLE_SECONDS, _FEWEST_WORKERS = 60, 2
-# Most calls end sooner than a new worker could load the module.
-_PATIENCE_SECONDS = 0.05
+# Most calls end sooner than a new worker could load the module. So a call waits this long for a
+# free one, and a little longer for each call that is waiting ahead of it.
+_PATIENCE_SECONDS, _SECONDS_FOR_EACH_AHEAD = 0.05, 0.01
+# A module that never finishes loading would otherwise cost a process for each call.
+_LOAD_SECONDS = 120
 # A fork is ready at once, and is safe here because the server has no threads.
 _PROCESSES: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
 # Importing these is most of a new worker's work, and a fork has them already.
@@ -59,6 +63,7 @@ class Pool:
         self._workers: set[_Worker] = set()
         # The latest worker goes first, so calls that come one by one all reach the same one.
         self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
+        self._waiting = 0
         self._calls = asyncio.Semaphore(MOST_CALLS)
         self._background_calls = asyncio.Semaphore(MOST_BACKGROUND_CALLS)
 
@@ -109,8 +114,10 @@ class Pool:
 
     async def _free_worker(self) -> "_Worker":
         while True:
+            patience = _PATIENCE_SECONDS + self._waiting * _SECONDS_FOR_EACH_AHEAD
+            self._waiting += 1
             try:
-                async with asyncio.timeout(_PATIENCE_SECONDS if self._workers else 0):
+                async with asyncio.timeout(patience if self._workers else 0):
                     worker = await self._idle.get()
             except TimeoutError:
                 # On a busy machine the time may run out just as a worker becomes free.
@@ -119,6 +126,8 @@ class Pool:
             else:
                 if worker in self._workers:
                     return worker
+            finally:
+                self._waiting -= 1
 
     def _new_worker(self) -> "_Worker":
         ours, theirs = socket.socketpair()
@@ -154,8 +163,10 @@ class _Worker:
     def __init__(self, process: Any, wire: Wire, memory: Callable[[str], MemoryState]) -> None:
         self.process, self._wire, self._memory = process, wire, memory
         self._outcome: asyncio.Future[Message] = asyncio.Future()
-        # The function that it is running, and when that must be over.
-        self._running, self._deadline = NO_HOOK, 0.0
+        # The function that it is running, and the timer that ends it if that overstays.
+        self._running, self._is_overdue = NO_HOOK, False
+        self._deadline: asyncio.TimerHandle | None = None
+        self._expect(NO_HOOK, monotonic() + _LOAD_SECONDS)
 
     async def run(self, job: Message, body: bytes = b"") -> Message:
         if self.retirement:
@@ -173,7 +184,7 @@ class _Worker:
         """Serves the worker until its job is over. False if it can take no other."""
         async for message, _ in self._wire.messages():
             if "running" in message:
-                self._running, self._deadline = message["running"], message["deadline"]
+                self._expect(message["running"], message["deadline"])
             elif "state" in message:
                 serve = getattr(self._memory(message["session"]), message["state"])
                 self._wire.send({"state": serve(*message["given"])})
@@ -182,13 +193,26 @@ class _Worker:
                 return "stale" not in message and "broken" not in message
         return False
 
+    def _expect(self, running: int, deadline: float) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        self._running = running
+        if deadline < INFINITY:
+            loop = asyncio.get_running_loop()
+            self._deadline = loop.call_later(deadline - monotonic(), self._cut_short)
+
+    def _cut_short(self) -> None:
+        self._is_overdue = True
+        # That leads to `end`. A kill would not, if a process that the hook forked holds the socket.
+        self._wire.close()
+
     async def end(self) -> None:
-        is_overdue = monotonic() > self._deadline
+        self._expect(self._running, INFINITY)
         self.process.kill()
         self._wire.close()
         while self.process.exitcode is None:
             await asyncio.sleep(0.005)
-        how = None if is_overdue else how_it_ended(self.process.exitcode)
+        how = None if self._is_overdue else how_it_ended(self.process.exitcode)
         self._settle({"crashed": self._running, "how": how})
 
     def _settle(self, outcome: Message) -> None:

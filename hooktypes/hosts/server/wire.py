@@ -14,7 +14,7 @@ _SIZES = struct.Struct("!QQ")
 
 
 class Wire:
-    """One end of a pair of sockets. It may be sent to before anything listens."""
+    """One end of a pair of sockets. What is sent before `messages` is called waits for that."""
 
     def __init__(self, end: socket.socket) -> None:
         self._end, self._unsent = end, bytearray()

@@ -1,7 +1,6 @@
 """A worker: it loads the module, and runs one call at a time in its main thread."""
 
 import asyncio
-import faulthandler
 import os
 import signal
 import socket
@@ -29,9 +28,6 @@ from hooktypes.hosts.server.wire import Message, Wire
 from hooktypes.hosts.watchdog import NO_HOOK, SupervisedWatchdog
 from hooktypes.loading import LoadError, is_any_source_changed
 from hooktypes.sessions import starting_folder
-
-# A module that never finishes loading would otherwise cost a process for each call.
-_LOAD_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -83,11 +79,6 @@ class _Monitor(SupervisedWatchdog):
         if os.getpid() != self._pid:  # A hook has forked, and its own child came back here.
             end_process(0)
         self._wire.send({"running": number, "deadline": monotonic() + seconds})
-        if seconds == INFINITY:
-            faulthandler.cancel_dump_traceback_later()
-        else:
-            # This timer runs in C. It shows where the hook is stuck, and ends the process.
-            faulthandler.dump_traceback_later(min(max(seconds, 1e-6), 1e6), exit=True, file=2)
 
 
 class _Worker:
@@ -99,7 +90,6 @@ class _Worker:
         self._awaited_states: deque[asyncio.Future[object]] = deque()
         self._is_new = True
         self._host: ResidentHost | LoadError
-        self._monitor.note(NO_HOOK, _LOAD_SECONDS)
         try:
             self._host = ResidentHost(path, name=http.NAME, unserved=http.UNSERVED, **settings)
         except LoadError as error:
