@@ -15,11 +15,13 @@ from hooktypes.stubgen.layout import variants
 from tests.docs import python_blocks
 from tests.wheel import ROOT
 from typetests.recorded import write_recorded_project
+from typetests.soundness import write_soundness_project
 
 HERE = Path(__file__).parent
 PROJECTS = {
     "exact": ["stubs hooks.py"],
     "class_form": ["stubs hooks.py"],
+    "own_unions": ["stubs hooks.py"],
     "mcp": ["catalog add-mcp tools.json --server db --plugin data", "stubs hooks.py"],
     "own_events": ["stubs hooks.py --events declared.py"],
 }
@@ -108,8 +110,17 @@ def recorded(python, folder, scratch):
     return _gathered(scratch, folder)
 
 
+def soundness(python, folder, scratch):
+    write_soundness_project(scratch)
+    hooktypes(python, scratch, "stubs hooks.py")
+    # The probes prove little unless some matchers narrow each way.
+    stub = (scratch / "_hooks.pyi").read_text(encoding="utf-8")
+    assert all(stub.count(mark) > 5 for mark in ("TypeIs[", "TypeGuard[", "class _Matched"))
+    return _gathered(scratch, folder)
+
+
 GROUPS = {
     **{file.stem: partial(case, file.stem) for file in sorted(HERE.glob("cases/*.py"))},
     **{f"project_{name}": partial(project, name) for name in PROJECTS},
-    **{group.__name__: group for group in (every_name, manual, shop, recorded)},
+    **{group.__name__: group for group in (every_name, manual, shop, recorded, soundness)},
 }

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from hooktypes.matching import nodes
 from hooktypes.matching.combining import Not
@@ -18,11 +19,13 @@ from hooktypes.matching.matcher import Matcher
 from hooktypes.matching.narrow import narrow_branch
 from hooktypes.matching.own_types import OwnUnion
 from hooktypes.schemas import hints
-from hooktypes.schemas.hints import Hint, Scope
 from hooktypes.stubgen.dicts import Dicts
 from hooktypes.stubgen.exact import breadth, mapping_type
 from hooktypes.stubgen.text import attribute, block, docstring, either, function, overloads, unused
 from hooktypes.stubgen.users_types import NotImportable, UsersTypes
+
+if TYPE_CHECKING:
+    from hooktypes.schemas.hints import Hint, Scope
 
 _SUMMARY = "`hooktypes.Matcher`, with exact types for the matchers that `hooktypes stubs` has seen."
 _DOC = docstring(

@@ -1,9 +1,18 @@
 import re
 from typing import Literal, assert_type
 
-from _hooks import AuditEvent, AuditNext, GuardEvent, GuardNext, On, Options
+from _hooks import (
+    AuditEvent,
+    AuditNext,
+    GuardEvent,
+    GuardNext,
+    On,
+    Options,
+    OthersEvent,
+    OthersNext,
+)
 
-from hooktypes import Api, Block, Deny, StreamNext
+from hooktypes import Api, Block, Deny, Result, StreamNext
 from hooktypes.events import AnyEvent, AnyTool, PromptSubmit, ToolCall, TurnStep
 from hooktypes.events.classic import SessionStart, Stop
 from hooktypes.events.pre_tool_use import Bash as PreBash
@@ -54,10 +63,24 @@ def register(on: On, options: Options) -> None:
             assert_type(e, AnyTool)
         return await next(e)
 
+    @on("!prompt.submit")
+    async def others(api: Api, e: OthersEvent, next: OthersNext) -> Result:
+        if isinstance(e, ToolCall):
+            assert_type((await next(e)).deny, str | None)
+        return await next(e)
+
     @on("turn.step", {"model": "m"}).stream
     async def step(api: Api, e: TurnStep, next: StreamNext[TurnStep]) -> TurnStep.Stream:
         async for chunk in next(e):
             yield chunk
+
+
+def subtracted(on: On, prompt: PromptSubmit, stop: Stop, next: OthersNext) -> list[OthersEvent]:
+    _ = next(stop)
+    _ = next(prompt)  # error
+    on("!prompt.submit")(lambda a, e, n: Block("no"))
+    on("!prompt.submit")(lambda a, e, n: PromptSubmit.Result(drop="no"))  # error
+    return [stop, prompt]  # error
 
 
 def stale(on: On) -> None:
