@@ -61,7 +61,7 @@ class PathPattern:
         self.names = ["**" if name[1:] and not name.strip("*") else name for name in names] or [
             "**"
         ]
-        self.clues = list(clues_of(text))[::-1]
+        self.clues = [] if self.excepts else list(clues_of(text))[::-1]
         self.text = text
 
     def without_sign(self) -> PathPattern:

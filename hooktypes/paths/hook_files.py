@@ -25,6 +25,7 @@ _IN_ENVIRONMENT = (
     "[lL]ib/**/site-packages/*hooktypes*",
 )
 _IMPORT = r"(?m)(?:^|[;:])[ \t]*(?:from +([.\w]+) +)?import +(\([^)]*|[^\n#;]*)"
+_ESCAPES = {ord(mark): f"\\{mark}" for mark in "*?[\\"}
 _MOST_IMPORTS = 500
 
 
@@ -60,7 +61,7 @@ def _lines(paths: list[str], endings: tuple[str, ...]) -> list[str]:
     """Patterns for what lies at these endings of each path, also where its links lead."""
     lines = []
     for path in dict.fromkeys([*paths, *map(os.path.realpath, paths)]):
-        plain = "".join(f"\\{c}" if c in "*?[\\" else c for c in path.replace(os.sep, "/"))
+        plain = path.replace(os.sep, "/").translate(_ESCAPES)
         lines += [f"//{plain.lstrip('/')}" + (f"/{end}" if end else "") for end in endings]
     return lines
 

@@ -5,13 +5,12 @@ backticks, backslashes and words after a redirection. So it is given only the sy
 that are already read, as in `if c ; then c | c ; fi`, and each node leads back to its token.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 from itertools import accumulate
-from typing import TypeVar
-
-from tree_sitter import Language, Node, Parser
 
 from hooktypes.shell.limits import Unparsable
 from hooktypes.shell.nodes import (
@@ -34,30 +33,40 @@ from hooktypes.shell.nodes import (
 )
 from hooktypes.shell.tokens import Token
 
-_Kind = TypeVar("_Kind")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import TypeVar
+
+    from tree_sitter import Node
+
+    _Kind = TypeVar("_Kind")
 
 
-def _load_grammar() -> Language:
-    """Loads the compiled grammar without its package's `__init__`.
+def _binding(name: str) -> ModuleType:
+    """Loads a package's compiled module without its `__init__`.
 
-    That file only adds the queries for highlighting, and its imports take a fifth of a hook's time.
+    Those files add only types and the queries for highlighting, and each takes a fifth of a run.
     """
-    package = find_spec("tree_sitter_bash")
+    package = find_spec(name)
     folders = package.submodule_search_locations if package else None
-    compiled = PathFinder.find_spec("tree_sitter_bash._binding", folders or [])
+    compiled = PathFinder.find_spec(f"{name}._binding", folders or [])
     if compiled is None or compiled.loader is None:
-        raise ImportError("the package tree-sitter-bash is missing; install hooktypes again")
+        missing = name.replace("_", "-")
+        raise ImportError(f"the package {missing} is missing; install hooktypes again")
     module = module_from_spec(compiled)
     compiled.loader.exec_module(module)
-    return Language(module.language())
+    return module
 
 
-_BASH = _load_grammar()
+_TREE_SITTER = _binding("tree_sitter")
+_BASH = _TREE_SITTER.Language(_binding("tree_sitter_bash").language())
 
 
 def syntax_tree(text: str) -> Node:
     """tree-sitter's own reading of `text`."""
-    return Parser(_BASH).parse(text.encode(errors="replace")).root_node
+    root: Node = _TREE_SITTER.Parser(_BASH).parse(text.encode(errors="replace")).root_node
+    return root
 
 
 def arrange(tokens: Sequence[Token]) -> Block:
