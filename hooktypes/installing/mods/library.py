@@ -14,9 +14,14 @@ _PACKAGE = Path(__file__).parents[2]
 _ENTRIES = ("hooktypes.hosts.mod.worker", "hooktypes.requirements.uv")
 # A module's name, with the names that are imported from it. Parsing every file would be slow.
 _MENTION = re.compile(r"\b(hooktypes(?:\.\w+)*)(?: +import +(\([^)]*|.*))?")
-_FOR_CHECKERS = re.compile(r"^if TYPE_CHECKING:\n(?:(?: .*)?\n)*", re.MULTILINE)
 # A module that works out the name of a neighbour may import any of them.
 _IMPORTS_BY_NAME = re.compile(r'import_module\(f"\{__(?:name|package)__\}\.')
+# Modules that only one public name leads to. An import of one inside a function is not followed.
+_ONLY_FOR = {"Matcher": "hooktypes.matching.own_types", "Catalog": "hooktypes.catalog.declare"}
+_NOT_FOLLOWED = re.compile(
+    rf"^if TYPE_CHECKING:\n(?:(?: .*)?\n)*|^ +from (?:{'|'.join(_ONLY_FOR.values())}) .*",
+    re.MULTILINE,
+)
 # The parts of hooktypes that import other packages beside the engine, and those packages.
 _NEEDS = {
     ("hooktypes.matching.regexp", "hooktypes.matching.mcp"): ("regress",),
@@ -48,6 +53,8 @@ def used_by(files: Iterable[Path], has_libraries: bool) -> set[str]:
         for name, home in _homes(package).items():
             if f"{package}.{name}" in imports or (is_open and name in words):
                 used.add(home)
+    words |= {name.rpartition(".")[2] for name in imports}
+    used |= {module for name, module in _ONLY_FOR.items() if has_libraries or name in words}
     if has_libraries:
         used |= {*_homes("hooktypes").values(), "hooktypes.ui"}
     return used
@@ -63,7 +70,7 @@ def library_for(used: set[str]) -> dict[str, bytes]:
         for name in _with_packages(names.pop()):
             if name in modules and name not in found:
                 found[name] = text = modules[name].read_text("utf-8")
-                names += _mentioned_in(_FOR_CHECKERS.sub("", text))
+                names += _mentioned_in(_NOT_FOLLOWED.sub("", text))
                 if _IMPORTS_BY_NAME.search(text):
                     names += map(_name_of, modules[name].parent.glob("*.py"))
     public = [name for name, home in _homes("hooktypes").items() if home in found]

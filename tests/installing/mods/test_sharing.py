@@ -154,6 +154,7 @@ def test_it_carries_only_what_it_uses(work):
     assert not under(carried(work, BAND), "shell", "paths", "guards", "analysis", "testing")
     guard = carried(work, README_GUARD)
     assert not under(guard, "repository", "analysis", "checking", "testing")
+    assert "hooktypes.schemas.hints" not in guard
     assert sum(guard.values()) <= 24_000
     carried(work, "from hooktypes import settings, testing\n" + GUARD)
     carried(work, "from hooktypes.hosts import asgi_app\n" + GUARD)
@@ -175,6 +176,14 @@ def test_a_name_is_carried_however_it_is_imported(work, top):
     work.write("helper.py", "def later():\n    from hooktypes import Runs")
     source = f"{top}\ndef register(on):\n    on('classic.Stop').observe(lambda e: None)"
     assert "hooktypes.guards.runs" in carried(work, source)
+
+
+@pytest.mark.parametrize(
+    "top", ["Matcher({'a': 1}, of=Own)", "Catalog.declare({'own.e': {'args': Own, 'result': Own}})"]
+)
+def test_what_reads_a_users_own_types_is_carried_on_request(work, top):
+    own = "from typing import TypedDict\nOwn = TypedDict('Own', {'a': int})\n"
+    assert "hooktypes.schemas.hints" in carried(work, f"{GUARD}{own}{top}")
 
 
 def test_a_policy_carries_all_that_judges_a_call(work):
