@@ -26,7 +26,7 @@ _NOT_FOLLOWED = re.compile(
 _NEEDS = {
     ("hooktypes.matching.regexp", "hooktypes.matching.mcp"): ("regress",),
     ("hooktypes.guards", "hooktypes.shell", "hooktypes.paths", "hooktypes.repository"): (
-        *("tree-sitter", "tree-sitter-bash", "pathspec", "regress"),
+        *("tree-sitter", "tree-sitter-bash", "regress"),
     ),
 }
 _NARROWED = """

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -188,9 +189,17 @@ def test_what_reads_a_users_own_types_is_carried_on_request(work, top):
 
 def test_a_policy_carries_all_that_judges_a_call(work):
     policy, judging = carried(work, POLICY), ("shell", "paths", "repository")
-    # This serves only `make generate`.
-    unused = {"hooktypes.shell.programs.shortcut"}
-    assert under(modules_in(ROOT), *judging) - policy.keys() <= unused
+    # These serve only `make generate` and the rules in settings.
+    unused = {"shell.programs.shortcut", "paths.gitignore"}
+    left_out = under(modules_in(ROOT), *judging) - policy.keys()
+    assert left_out <= {f"hooktypes.{name}" for name in unused}
+    library = work.project / "mod/hooks/hooktypes_lib"
+    code = "".join(file.read_text() for file in library.rglob("*.py"))
+    imported = set(re.findall(r"(?m)^ *(?:import|from(?= \S+ import )) (\w+)", code))
+    # `annotationlib` is in newer Pythons, and the grammar is loaded by its path.
+    imported -= {*sys.stdlib_module_names, "annotationlib", "hooktypes"}
+    listed = re.findall(r'"([a-z][\w-]+)[<>=]', (library / "requirements.py").read_text())
+    assert {name.replace("-", "_") for name in listed} == imported | {"tree_sitter_bash"}
 
 
 def test_a_mod_with_no_regex_and_no_guard_runs_on_a_bare_python(machine):
