@@ -25,7 +25,7 @@ def python(work, *arguments):
 def test_sample(work, name):
     source = BLOCKS[name]
     work.write("guard.py", README_GUARD)
-    work.write("no_env.py", BLOCKS["doc_start_0"])
+    work.write("edits.py", BLOCKS["doc_start_0"])
     work.write("sample.py", source)
     if "from _hooks" in source:
         work.hooktypes("stubs", "sample.py")
@@ -39,7 +39,7 @@ def test_sample(work, name):
 
 @pytest.mark.parametrize(
     ("page", "file", "sample"),
-    [("README.md", "guard.py", "doc_readme_0"), ("docs/start.md", "no_env.py", "doc_start_0")],
+    [("README.md", "guard.py", "doc_readme_0"), ("docs/start.md", "edits.py", "doc_start_0")],
 )
 def test_the_first_commands_end_in_a_denial(work, page, file, sample):
     work.write(file, BLOCKS[sample])

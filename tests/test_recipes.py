@@ -10,8 +10,8 @@ import pytest
 from tests.engine.model import bash
 from tests.wheel import ROOT
 
-PAGE = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
-RECIPES = dict(re.findall(r"^## (.*?)\n\n```python\n(.*?)^```", PAGE, re.M | re.S))
+PAGE = (ROOT / "docs" / "start.md").read_text(encoding="utf-8")
+RECIPES = dict(re.findall(r"^### (.*?)\n\n```python\n(.*?)^```", PAGE, re.M | re.S))
 
 
 @pytest.fixture
@@ -47,17 +47,26 @@ def test_protect_files(installed):
 @pytest.mark.parametrize(
     ("command", "decision"),
     [
-        ("git status && ls -la", "allow"),
-        ("git log --output=notes.txt", "ask"),
-        ("ls; rm -rf build", None),
-        ("ls > notes.txt", None),
+        ("ruff check . && uv run pytest -q tests 2>&1", "allow"),
+        ("npm run lint", "allow"),
+        ("npm run deploy", None),
+        ("pytest; rm -rf build", None),
+        ("pytest > notes.txt", None),
     ],
 )
-def test_allow_read_only_commands(work, command, decision):
+def test_approve_tests_and_linters(work, command, decision):
     payload = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "cwd": str(work.project)}
     payload["tool_input"] = {"command": command}
-    answer = work.answer(RECIPES["Allow read-only commands"], payload)
+    answer = work.answer(RECIPES["Approve tests and linters"], payload)
     assert answer.get("hookSpecificOutput", {}).get("permissionDecision") == decision
+
+
+def test_the_engine_runs_an_approved_test_command_unasked(installed):
+    work = installed("Approve tests and linters")
+    work.write("test_it.py", "def test_it():\n    pass\n")
+    steps = [bash("pytest -q"), bash("python -m pytest -q")]
+    approved, other = work.run(steps, "--permission-mode", "default", allowed=None).results
+    assert ("1 passed" in approved["text"], other["is_error"]) == (True, True)
 
 
 def test_format_after_an_edit(installed):
