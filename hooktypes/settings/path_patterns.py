@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import PurePath
 
-from hooktypes.paths.gitignore import line_test
+from hooktypes.settings.gitignore import line_test
 from hooktypes.settings.wildcards import wildcard_matches
 
 # The engine has no negated character classes: `[!a]` is `!` or `a`.

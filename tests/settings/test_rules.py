@@ -2,8 +2,8 @@
 
 import pytest
 
-from hooktypes.paths.gitignore import line_test
 from hooktypes.settings import rule_fires
+from hooktypes.settings.gitignore import line_test
 from hooktypes.settings.rules import rule_miss
 from tests.conformance import rows
 

@@ -189,8 +189,8 @@ def test_what_reads_a_users_own_types_is_carried_on_request(work, top):
 
 def test_a_policy_carries_all_that_judges_a_call(work):
     policy, judging = carried(work, POLICY), ("shell", "paths", "repository")
-    # These serve only `make generate` and the rules in settings.
-    unused = {"shell.programs.shortcut", "paths.gitignore"}
+    # This serves only `make generate`.
+    unused = {"shell.programs.shortcut"}
     left_out = under(modules_in(ROOT), *judging) - policy.keys()
     assert left_out <= {f"hooktypes.{name}" for name in unused}
     library = work.project / "mod/hooks/hooktypes_lib"
