@@ -124,6 +124,8 @@ def _slip(text: str, words: list[Choices]) -> tuple[str, str] | None:
         if word[1:] and "*" in word:
             return "has `*` as a choice, which any word fits", "leave it out; `|` is no pipe"
         for choice in word:
+            if not index and choice[0] == "!":
+                return "starts with `!`, but a spec cannot negate", "write ~Runs(...)"
             if index and (slip := _slip_in_choice(choice)):
                 return slip
     return None
@@ -139,6 +141,8 @@ def _slip_in_choice(choice: str) -> tuple[str, str] | None:
         return f"has a typographic dash in {choice!r}", "write `-` or `--`"
     if choice.endswith(",") or ",-" in choice or ("{" in choice and "," in choice):
         return f"lists choices with a comma in {choice!r}", choices
+    if choice.startswith("-") and choice.endswith(".*") and "=" not in choice:
+        return f"has {choice!r}, which looks like a regex", f"write {choice[:-2]}*"
     if choice.startswith("-") and "/-" in choice:
         return f"lists choices with a slash in {choice!r}", choices
     is_optional = choice.startswith("[") or (choice.endswith("?") and choice != "-?")

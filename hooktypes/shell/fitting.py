@@ -38,17 +38,23 @@ def fits(spec: Spec, argv: Sequence[str], computed: bool = False) -> bool:
 
 def _spellings(row: Program, words: Sequence[str]) -> list[Sequence[str]]:
     if row.lists == "find":
-        return [_outside_actions(words)]
+        return [own_words_of_find(words)]
     return [words, row.options.with_dashes(words)] if row.dashless else [words]
 
 
-def _outside_actions(given: Sequence[str]) -> list[str]:
-    """The words of `find`, without the options of the commands that it runs. `--` ends nothing."""
-    words, is_inside = [], False
+def own_words_of_find(given: Sequence[str]) -> list[str]:
+    """Without the options of the commands that it runs, and without `--`, which ends nothing."""
+    words, is_inside, is_value = [], False, False
     for word in given:
-        if word != "--" and not (is_inside and is_option(word)):
+        if is_value or (word != "--" and not (is_inside and is_option(word))):
             words.append(word)
-        is_inside = word not in (";", "+") if is_inside else word.startswith(("-exec", "-ok"))
+        if is_inside:
+            is_inside = word not in (";", "+")
+        elif is_value:
+            is_value = False
+        else:
+            is_inside = word.startswith(("-exec", "-ok"))
+            is_value = word in program_for("find").texts.split()
     return words
 
 

@@ -24,10 +24,12 @@ def read_powershell(text: str) -> Reading:
 def without_other_parameters(text: str, programs: Sequence[str]) -> str:
     """PowerShell without the `-Force` of other commands, which would pass for `-f -o -r…`."""
     names = [literal_piece(each.rpartition("/")[2]) for each in programs]
-    statements = re.split(r"(?<!`)(?<!`\r)([;|\n])", text)
+    statements = re.split(r"(?<!`)(?<!`\r)([;|\n]|&&|\([A-Z]\w+-\w+ [^()]*\))", text)
     for index, statement in enumerate(statements):
         plain = re.sub("[`'\"]", "", statement.lower())
-        if re.match(r"\s*[a-z]", plain) and not any(name in plain for name in names):
+        if re.match(r"\s*(?:\$\w+ *= *|\()?[a-z]", plain) and not any(
+            name in plain for name in names
+        ):
             statements[index] = re.sub(r"(?<=\s)-[A-Za-z]{3,}", "", statement)
     return "".join(statements)
 

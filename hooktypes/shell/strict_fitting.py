@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from hooktypes.shell import Choices, Spec, is_plain
 from hooktypes.shell.effects.job import Job
 from hooktypes.shell.effects.named import operand_effects
-from hooktypes.shell.fitting import programs_of, without_slash, words_of
+from hooktypes.shell.fitting import own_words_of_find, programs_of, without_slash, words_of
 from hooktypes.shell.globs import glob_fits, is_glob
 from hooktypes.shell.nodes import UNKNOWN, Glob
 from hooktypes.shell.options import is_one_of, is_option, spellings
@@ -113,8 +113,10 @@ def unsafe_word(spec: Spec, command: Invocation) -> str | None:
 def _unsafe_option(spec: Spec, program: str, job: Job) -> str | None:
     _, anywhere = words_of(spec, program)
     row, words = job.program, job.words
-    # `--` ends nothing for `find`, nor where an unlisted option takes it as its value.
-    if row.lists == "find" or any(
+    if row.lists == "find":
+        words = own_words_of_find(words)
+    # `--` ends nothing where an unlisted option takes it as its value.
+    elif any(
         word == "--" and is_option(before) and not row.options.is_listed(before)
         for before, word in pairwise(words)
     ):

@@ -41,7 +41,8 @@ from hooktypes import MatcherError, Runs, RunsOnly
             ["curl a"],
         ),
         ("tool --mode=wipe", ["tool --mode wipe", "tool --mode=wipe"], ["tool --mode=keep"]),
-        ("find -delete", ["find -- . -delete", "find . -name -- -delete"], ["find . -ls"]),
+        ("find -delete", ["find -- . -delete", "find . -name -- -delete"], ["find -name -delete"]),
+        ("find -name *.py", ["find -name a.py"], ["find -name a.c"]),
         ("tar -x", ["tar xzf a", "tar -xf a"], ["tar tf x", "tar -t -f x"]),
         ("mkfs*", ["/sbin/mkfs.ext4 a"], ["echo mkfs"]),
         ("./deploy.sh", ["scripts/deploy.sh", "bash deploy.sh"], ["cat deploy.sh"]),
@@ -113,6 +114,9 @@ def test_text_that_is_not_parsed_matches_if_it_has_the_words():
     assert not Runs("git push -f").matches('echo "git push')
     assert powershell("& 'C:\\Program Files\\Git\\Git.exe' pu`sh -f")
     assert not powershell("git push --follow-tags")
+    for other in ("&& Get-Item -Force", "(Get-Item -Force a)", "; $a = Get-Item -Force b"):
+        assert not powershell(f"git push {other}")
+        assert powershell(f"git push -f {other}")
     assert not RunsOnly("ls").matches({"tool": "PowerShell", "command": "ls"})
 
 
@@ -189,7 +193,7 @@ def test_runs_only_refuses(text):
         r"git\s+push",
         "A=1 a",
         None,
-        "git.*push",
+        *("git.*push", "!git push", "git push --force.*"),
         *("git restore !--staged", "git push ~--dry-run", "git reset --hard|git clean -f"),
         *("git push|git pull", "npm publish|yarn publish", "terraform destroy|tofu destroy"),
         *("git reset --hard|clean -f", "rm -rf|git clean", "curl *|sh", "git push\ngit pull"),
@@ -229,6 +233,7 @@ def test_a_spec_that_only_looks_like_a_slip_is_taken(spec):
                 *("kubectl apply -n --dry-run", "kubectl apply -- --dry-run"),
                 *("kubectl apply # --dry-run", "kubectl apply --dry-run --dry-run=false"),
                 *("if a; then d=--dry-run; fi; kubectl apply $d", "kubectl apply --dry-run '"),
+                "kubectl apply -f --dry-run",
             ],
             [
                 *("kubectl apply --dry-run=client -f a", "kubectl --dry-run delete pod a"),
@@ -257,7 +262,12 @@ def test_a_spec_that_only_looks_like_a_slip_is_taken(spec):
         ),
         ("rm -r", "build|dist", ["rm -r build src", "rm -r src"], ["rm -rf build/ dist"]),
         ("rm -r", "/tmp/*", ["rm -r /tmp/a /b", "rm -r /tmp/../a"], ["rm -rf /tmp/a /tmp/b"]),
-        ("git restore", "--staged", ["git restore a"], ["git restore --staged a"]),
+        (
+            "git restore",
+            "--staged",
+            ["git restore a"],
+            ["git restore --staged a", "git restore -S a"],
+        ),
     ],
 )
 def test_unless(spec, unless, matching, exempt):

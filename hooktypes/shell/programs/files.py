@@ -123,6 +123,8 @@ ROWS = {
         "find gfind",
         Program(
             Access.NONE,
+            texts="-name -iname -lname -path -ipath -wholename -regex -iregex -printf -perm -user"
+            " -group",
             unsafe="-delete -exec -execdir -ok -okdir -fprint -fprint0 -fprintf -fls",
             single_dash=True,
             reaches="find",

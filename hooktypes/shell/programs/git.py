@@ -127,7 +127,9 @@ ROWS = {
     "git reflog": Program(
         Access.NONE, attached="--expire --expire-unreachable", outputs="--output"
     ),
-    "git restore": Program(Access.REPLACE, texts="-s|--source", reaches="git"),
+    "git restore": Program(
+        Access.REPLACE, texts="-s|--source", flags="-S|--staged -W|--worktree", reaches="git"
+    ),
     "git rm": Program(Access.REMOVE, read_only="--cached -n|--dry-run", reaches="git"),
     "git stash": Program(Access.WRITE, texts="-m|--message", outputs="--output", reaches="git"),
     "git submodule foreach": Program(flags="--recursive -q|--quiet", wraps=0, joins=True),

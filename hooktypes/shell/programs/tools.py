@@ -23,8 +23,8 @@ _KUBERNETES = _tool(
 ROWS = {
     **each("kubectl oc helm", _KUBERNETES),
     **each(
-        "kubectl+get kubectl+describe kubectl+delete kubectl+edit",
-        Program(Access.NONE, inputs="-f|--filename"),
+        "kubectl+get kubectl+describe kubectl+delete kubectl+edit kubectl+apply kubectl+replace",
+        Program(Access.NONE, texts="--field-manager", inputs="-f|--filename -k|--kustomize"),
     ),
     **each(
         "docker podman nerdctl",
