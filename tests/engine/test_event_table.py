@@ -1,10 +1,10 @@
 """Rows of the table of classic events, as the real engine bears them out."""
 
 import json
-import sys
 
 import pytest
 
+from tests.engine.hosts import under_the_sdk
 from tests.engine.model import bash
 from tests.engine.test_answers import WITH_SERVER
 from tests.workspace import module
@@ -35,7 +35,7 @@ def test_a_notification_takes_no_context_and_a_refused_batch_ends_the_turn(work)
     assert not (work.project / "third").exists()
 
 
-@pytest.mark.parametrize("host", ["none", "command", "http", "mod"])
+@pytest.mark.parametrize("host", ["none", "command", "http", "sdk", "mod"])
 def test_runs_judges_the_shell_command_of_a_skill(work, host):
     work.write(".claude/skills/mark/SKILL.md", SKILL)
     work.write("hooks.py", SKILL_GUARD)
@@ -45,6 +45,8 @@ def test_runs_judges_the_shell_command_of_a_skill(work, host):
         with work.serving("hooks.py", env=token) as url:
             work.hooktypes("install", "hooks.py", "--http", url, env=token)
             session = work.run(steps, allowed="Skill,Bash", env=token)
+    elif host == "sdk":
+        session = under_the_sdk(work, steps)
     elif host == "mod":
         work.hooktypes("build", "hooks.py", "--out", "mod")
         session = work.run(steps, "--plugin-dir", "mod", allowed="Skill,Bash")
@@ -54,10 +56,3 @@ def test_runs_judges_the_shell_command_of_a_skill(work, host):
         session = work.run(steps, allowed="Skill,Bash")
     assert (work.project / "marked").exists() == (host == "none")
     assert ("no marks" in json.dumps(session.requests)) == (host != "none")
-
-
-def test_the_sdk_says_that_it_has_no_callback_for_a_skills_command(work):
-    work.write("hooks.py", SKILL_GUARD)
-    program = "from hooktypes.hosts import sdk_hooks; sdk_hooks('hooks.py')"
-    failed = work.spawn([sys.executable, "-c", program])
-    assert "cannot serve 'classic.PreSkillShellCommand'" in failed.stderr

@@ -22,6 +22,9 @@ class LoadError(Exception):
     cause: str
     fix: str
     def __init__(self, cause: str = "", *, place: str = "", fix: str = "") -> None: ...
+    @property
+    def summary(self) -> str:
+        """The text without that of an error which the module raised, as the model may read it."""
 
 class CallbackError(Exception):
     """A callback is unknown, raised or timed out. The text is for the error response."""
