@@ -11,6 +11,10 @@ READS = Reads(".env*", "!.env.example", "/conf/prod.yml")
 WRITES = Writes("/uv.lock", "/migrations/")
 
 
+def lines(block):
+    return [line.replace("⏎", "\n") for line in block.strip().split("\n")]
+
+
 def bash(command, folder):
     return {"tool": "Bash", "command": command, "cwd": str(folder)}
 

@@ -5,13 +5,11 @@ import shlex
 from pathlib import Path
 
 from tests import conformance
-from tests.guards.scene import READS, WRITES
+from tests.guards.scene import READS, WRITES, lines
 
 
 def written(name):
-    """The commands in a file beside this one, where `⏎` stands for the end of a line."""
-    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
-    return [line.replace("⏎", "\n") for line in text.splitlines()]
+    return lines(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
 def test_the_recorded_commands(scene):

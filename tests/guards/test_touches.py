@@ -4,13 +4,9 @@ import pytest
 
 from hooktypes import Touches, Writes
 from tests import conformance
-from tests.guards.scene import bash
+from tests.guards.scene import bash, lines
 
 SECRETS = (".env*", "!.env.example", "secrets/")
-
-
-def lines(block):
-    return [line.replace("⏎", "\n") for line in block.strip().split("\n")]
 
 
 WRITING = lines(r"""
@@ -224,9 +220,22 @@ def test_shell_text(project, texts, expected):
         ("Grep", {"pattern": "KEY", "glob": "*.py"}, False, False),
         ("Grep", {"pattern": "KEY", "glob": "**/*"}, False, False),
         ("Grep", {"pattern": "KEY", "glob": "!.env"}, False, False),
+        ("Grep", {"pattern": "KEY", "output_mode": "content"}, True, False),
+        ("Grep", {"pattern": "key", "output_mode": "content"}, False, False),
+        ("Grep", {"pattern": "key", "output_mode": "content", "-i": True}, True, False),
+        ("Grep", {"pattern": "KEY", "output_mode": "content", "type": "py"}, False, False),
+        ("Grep", {"pattern": "KEY", "output_mode": "count"}, False, False),
         ("Glob", {"pattern": "secrets/*"}, True, False),
         ("Glob", {"pattern": "**/*.py"}, False, False),
         ("SendUserFile", {"files": ["README.md", ".env"]}, True, False),
+        ("Artifact", {"files": {"a.txt": ".env"}}, True, False),
+        ("Artifact", {"files": {".env": "README.md"}}, False, False),
+        ("Artifact", {"files": [{"path": "key.pem"}], "root": "secrets"}, True, False),
+        ("Artifact", {"action": "read", "out_dir": "secrets"}, True, True),
+        ("ArtifactData", {"file_path": "link"}, True, False),
+        ("ArtifactData", {"writes": [{"file_path": ".env"}]}, True, False),
+        ("Projects", {"local_path": ".env", "path": "notes"}, True, False),
+        ("Projects", {"local_path": "README.md", "path": ".env"}, False, False),
         ("Monitor", {"command": "tail -f .env"}, True, False),
         ("PowerShell", {"command": "Get-Content -Path .\\secrets\\key.pem"}, True, True),
         ("PowerShell", {"command": "Get-Content .\\.env.example"}, False, False),

@@ -2,11 +2,13 @@
 
 import random
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
 from hooktypes import MatcherError, Touches
 from hooktypes.paths import coverage
+from hooktypes.shell import windows
 from tests.guards.scene import bash, reads
 
 
@@ -63,17 +65,18 @@ def test_patterns_mean_what_they_do_to_git(tmp_path, monkeypatch):
     monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
     folders = ["", "a/", "b/", "a/b/", "b/a/", "a/b/a/"]
-    files = [folder + name for folder in folders for name in ("x.py", ".y", "ab")]
+    files = [folder + name for folder in folders for name in ("x.py", ".y", "ab", "a1")]
     for name in files:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     chance = random.Random(0)
     names = ["a", "b", "*", "**", "*.py", "?b", "[ab]", "[!a]", ".*", "x.py"]
-    for _ in range(150):
+    names += ["***", "a[[:alpha:]]", "a**", "[a-b]*", "\\a"]
+    for _ in range(250):
         body = "/".join(chance.choices(names, k=chance.randint(1, 3)))
         patterns = [chance.choice(["", "/"]) + body + chance.choice(["", "", "/"])]
-        patterns += ["!" + chance.choice(names[:2] + names[4:])] * chance.randrange(2)
-        # pathspec lets `**` cover what is in a folder that is excepted, and git does not.
+        patterns += ["!" + chance.choice(names[:2] + names[4:10])] * chance.randrange(2)
+        # An exception does not reach into a folder that `**` covers here, and it does in git.
         patterns = patterns[:1] if "**" in body else patterns
         (tmp_path / ".gitignore").write_text("\n".join(patterns))
         git = subprocess.run(["git", "check-ignore", *files], cwd=tmp_path, capture_output=True)
@@ -100,3 +103,10 @@ def test_a_pattern_that_would_never_fire_is_refused(patterns):
     with pytest.raises(MatcherError) as refusal:
         Touches(*patterns)
     assert refusal.value.fix
+
+
+def test_the_paths_of_git_bash(monkeypatch):
+    paths = ["/c/proj/x", "/cygdrive/d/x", "/c", "/usr/bin", "c/x"]
+    assert list(map(windows.native_path, paths)) == paths
+    monkeypatch.setattr(windows, "sys", SimpleNamespace(platform="win32"))
+    assert list(map(windows.native_path, paths)) == ["C:/proj/x", "D:/x", "C:/", "/usr/bin", "c/x"]
