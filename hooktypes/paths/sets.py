@@ -22,7 +22,7 @@ secrets.json secrets.yml secrets.yaml secrets.toml secret*.tfvars *.tfstate *.tf
 !*.pub !*.pub.pem !*public*.pem !*public*.key !pubkey.pem
 !*cert.pem !*.crt.pem !*chain.pem !ca.pem !*[._-]ca.pem !*bundle.pem
 !//**/.ssh/known_hosts* !//**/.ssh/authorized_keys !//**/.ssh/config
-!//**/node_modules/ !//**/site-packages/ !//etc/ssl/certs/
+!/secrets/*.py !/secrets/*.go !//**/node_modules/ !//**/site-packages/ !//etc/ssl/certs/
 """
 
 

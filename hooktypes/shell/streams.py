@@ -164,8 +164,10 @@ def _passed_on(job: Job) -> str:
     """All the lines that a filter is given, since it is not worked out which it prints."""
     text = job.stdin or ""
     has_script = job.name == "tr" or (job.program.pattern and not job.given.has("-e -f"))
-    has_files = job.given.operands[2 if job.name == "tr" else bool(has_script) :]
-    if job.stdin is None or has_files or job.given.has("-c --count --bytes"):
+    files = job.given.operands[2 if job.name == "tr" else bool(has_script) :]
+    if files and not any(each == "-" or each.startswith(("/dev/", UNKNOWN)) for each in files):
+        return UNKNOWN
+    if job.stdin is None or files or job.given.has("-c --count --bytes"):
         return text + UNKNOWN
     if job.name in ("sort", "uniq", "tac", "shuf") or not text:
         return text

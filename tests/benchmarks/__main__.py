@@ -7,6 +7,7 @@ PARTS = (
     "matching",
     "dispatch",
     "startup",
+    "path_rules",
     "launcher",
     "serving",
     "checking",

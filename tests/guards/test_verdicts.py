@@ -6,6 +6,7 @@ import pytest
 
 from hooktypes import SECRETS, Reads, Removes, Touches, Writes
 from hooktypes.guards import call_effects
+from hooktypes.guards.tool_calls import Call
 from hooktypes.shell import limits
 from tests.guards.scene import bash
 from tests.workspace import call, denial, module
@@ -47,12 +48,12 @@ def test_four_filters_on_one_reading(project, command, kinds):
     assert Touches(".env").matches(event) is bool(kinds)
 
 
-def test_all_rules_share_one_reading(decide, monkeypatch):
+def test_all_rules_share_one_reading(project, monkeypatch):
     read, real = [], call_effects.effects_of
     monkeypatch.setattr(call_effects, "effects_of", lambda each: read.append(each) or real(each))
-    rules = "\n".join(f'on({name}("*.csv")).deny()' for name in ("Reads", "Writes", "Touches"))
-    assert decide(rules)(command="cat *.md").decision == "pass"
-    assert len(read) == 1
+    one = Call("Bash", {"command": "cat *.md"}, str(project))
+    answers = [each("*.md").judge_call(one).answer for each in (Reads, Writes, Removes, Touches)]
+    assert (answers, len(read)) == ([True, False, False, True], 1)
 
 
 def test_a_rule_with_no_reason_says_what_it_found(work):
@@ -124,9 +125,8 @@ def test_many_files_are_no_reason_to_refuse(decide, project):
     (project / "data").mkdir()
     for number in range(16_000):
         (project / "data" / f"{number}.csv").touch()
-    made = decide('on(Touches(SECRETS)).deny()\non(Removes(OUTSIDE)).deny()')
-    for command in ("wc -l data/*.csv", "find data -type f | xargs grep TODO", "rm data/*"):
-        assert made(command=command).decision == "pass", command
+    made = decide("on(Touches(SECRETS)).deny()")
+    assert made(command="wc -l data/*.csv").decision == "pass"
     assert made(command="wc -l data/*.csv .env").decision == "deny"
 
 

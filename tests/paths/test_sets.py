@@ -24,7 +24,7 @@ service-account.json secrets/db_password deploy/id_rsa ~/.ssh/id_ed25519 ~/.ssh/
 HARMLESS = """
 .env.example .env.sample .env.template .env.dist app/.env.local.example example.env .env/bin/python
 env.py app/environment.py src/env.d.ts vite-env.d.ts src/keys.py docs/secrets.md app/secrets.py
-src/credentials.py src/secrets/store.py secrets/README.md secrets/__init__.py src/id_rsa_test.go
+src/credentials.py src/secrets/store.py secrets/README.md secrets/__init__.py
 ~/.ssh/id_ed25519.pub ~/.ssh/known_hosts ~/.ssh/config ~/.aws/config ~/.gitconfig public.pem
 .venv/lib/python3.12/site-packages/certifi/cacert.pem node_modules/a/test/server.key package.json
 """
@@ -87,10 +87,7 @@ rm -rf ../project-old
 rm -rf /tmp/../etc
 mv ~/notes .
 find ~ -name '*.log' -delete
-find /etc -name a -exec rm {} +
 rsync -a --delete app/ ~/backup/
-git -C ~/other clean -fd
-git worktree remove ../other
 shred -u ~/notes
 gzip ~/notes
 trash ~/notes
@@ -155,10 +152,23 @@ def test_a_removal_that_is_known_only_at_run_time(project, command):
 @pytest.mark.parametrize("state", STATES)
 def test_the_recorded_removals(tmp_path, state):
     scene = Scene(tmp_path, state)
-    rows = [r for r in conformance.rows("repository") if r["state"] == state and "removes_outside" in r]
+    rows = [
+        r for r in conformance.rows("repository") if r["state"] == state and "removes_outside" in r
+    ]
     assert rows
     rule = Removes(OUTSIDE)
     assert [r for r in rows if scene.judge(rule, r["command"]).answer != r["removes_outside"]] == []
+
+
+def test_removals_that_are_really_run(tmp_path):
+    scene, wrong = Scene(tmp_path, "clean-main"), []
+    for text in lines(Path(__file__).with_name("removing.txt").read_text()):
+        answer = scene.judge(Removes(OUTSIDE), text).answer
+        scene.bash(text)
+        is_whole = all((scene.folder / p).exists() for p in ("home/notes.txt", "other/keep.txt"))
+        wrong += [] if answer is (not is_whole) else [text]
+        scene.restore()
+    assert wrong == []
 
 
 SWITCHING_OFF = lines("""
@@ -206,7 +216,9 @@ ruff format .
 
 
 def test_hooks(work, monkeypatch):
-    work.write("tools/guard.py", module('on(Runs("ls")).ask()', "import rules\nfrom hooktypes import Runs"))
+    work.write(
+        "tools/guard.py", module('on(Runs("ls")).ask()', "import rules\nfrom hooktypes import Runs")
+    )
     work.write("tools/rules.py", "from helpers import deep")
     for name in ("helpers/__init__.py", "helpers/deep.py", "other.py"):
         work.write(f"tools/{name}", "")

@@ -14,6 +14,11 @@ def effects(job: Job) -> Iterator[Effect]:
     yield from operand_effects(job)
     if job.given.has(job.program.read_only):
         return
+    if not job.name.startswith(("claude", "hooktypes")):
+        # A package manager takes this very package away.
+        if "hooktypes" in map(str.lower, job.given.operands):
+            yield Effect(os.path.abspath(__file__), "write")
+        return
     scope = job.last("--scope") or ("user" if job.name.startswith("claude") else "project")
     name = "settings.local.json" if scope == "local" else "settings.json"
     project = job.path(job.last("--project"))

@@ -22,6 +22,7 @@ _WITHOUT_VALUE = (
 _ALWAYS = "-true -maxdepth -mindepth -depth -d -xdev -mount -follow -daystart -noleaf -regextype"
 _TYPES = {"f": stat.S_IFREG, "d": stat.S_IFDIR, "l": stat.S_IFLNK, "p": stat.S_IFIFO}
 _TYPES |= {"s": stat.S_IFSOCK, "b": stat.S_IFBLK, "c": stat.S_IFCHR}
+_ACCESSES = {"-readable": os.R_OK, "-writable": os.W_OK, "-executable": os.X_OK}
 _SIZE_UNITS = {"": 512, "b": 512, "c": 1, "w": 2, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 
 
@@ -90,8 +91,10 @@ def _on_status(name: str, value: str, job: Job) -> Test | None:
         return lambda found: stat.S_IFMT(found.status().st_mode) in wanted
     if name == "-empty":
         return _is_empty
-    if name == "-executable":
-        return lambda found: os.access(found.path, os.X_OK)
+    if name in _ACCESSES:
+        return lambda found: os.access(found.path, _ACCESSES[name])
+    if name == "-perm" and (mode := re.fullmatch("([-/]?)([0-7]{1,4})", value)):
+        return lambda found: _has_mode(found.status().st_mode, mode[1], int(mode[2], 8))
     if name == "-newer":
         return lambda found: found.status().st_mtime_ns > os.stat(job.path(value)).st_mtime_ns
     number = re.fullmatch(r"([-+]?)([0-9]{1,18})([bcwkMG]?)", value)
@@ -101,6 +104,8 @@ def _on_status(name: str, value: str, job: Job) -> Test | None:
     measures: dict[str, Callable[[os.stat_result], float]] = {
         "-size": lambda status: ceil(status.st_size / _SIZE_UNITS[number[3]]),
         "-mtime": lambda status: floor((now - status.st_mtime) / 86400),
+        "-ctime": lambda status: floor((now - status.st_ctime) / 86400),
+        "-atime": lambda status: floor((now - status.st_atime) / 86400),
         "-mmin": lambda status: (now - status.st_mtime) / 60,
     }
     if name not in measures:
@@ -111,6 +116,12 @@ def _on_status(name: str, value: str, job: Job) -> Test | None:
         return {"+": measure > limit, "-": measure < limit, "": ceil(measure) == limit}[sign]
 
     return compared
+
+
+def _has_mode(mode: int, sign: str, bits: int) -> bool:
+    """`-` asks for all of the bits, `/` for any, and no sign for just those."""
+    tests = {"-": mode & bits == bits, "/": not bits or mode & bits > 0}
+    return tests.get(sign, stat.S_IMODE(mode) == bits)
 
 
 def _is_empty(found: Found) -> bool:

@@ -15,7 +15,9 @@ from hooktypes.shell.effects.walking import walk
 from hooktypes.shell.limits import Budget
 from hooktypes.shell.nodes import UNKNOWN
 
-_ASKS_FOR_PATCH = "-p -u --patch -U --unified --cc -c --patch-with-stat --word-diff --color-words"
+_ASKS_FOR_PATCH = (
+    "-p -u --patch -U --unified --cc -c --patch-with-stat --word-diff --color-words --stdout"
+)
 _ASKS_FOR_SUMMARY = (
     "-s --no-patch --stat --numstat --shortstat --dirstat --name-only --name-status --summary"
     " --raw --quiet --compact-summary"
@@ -32,12 +34,17 @@ _PICK_LINES = (
     " --no-exclude-standard --recurse-submodules --max-depth"
 )
 _PICK_FILES = "-c --cached -o --others -i --ignored --exclude-standard --full-name --exclude -d"
+_NAME_FOLDERS = "--show-cdup --show-prefix --git-dir --absolute-git-dir --git-common-dir"
 
 
 class _Command:
     def __init__(self, job: Job) -> None:
         self.job, self.given, self.git = job, job.given, GitFiles(job)
         job.folder = self.git.folder
+        if file := job.last("--pathspec-from-file"):
+            text = job.stdin if file == "-" else job.text_of(file)
+            self.given.dashes = len(self.given.operands)
+            self.given.operands += (text or UNKNOWN).splitlines()
 
     def split(self, words: Sequence[str] | None = None) -> tuple[list[str], list[str]]:
         """The revisions and the pathspecs. With no `--`, the first path starts the latter."""
@@ -119,8 +126,15 @@ def _checkout(command: _Command) -> Iterator[Effect]:
 
 def _reset(command: _Command) -> Iterator[Effect]:
     target = "".join(command.given.operands[:1]) or "HEAD"
-    if command.given.has("--hard"):
+    if command.given.has("--hard -u"):
         yield from command.reached("write", lambda: command.git.differing(target, []))
+
+
+def _checkout_index(command: _Command) -> Iterator[Effect]:
+    if not command.given.has("--prefix"):
+        yield from command.named(command.given.operands, "write")
+        if command.given.has("-a --all"):
+            yield from command.reached("write", lambda: command.git.changed(["."], "unstaged"))
 
 
 def _rm(command: _Command) -> Iterator[Effect]:
@@ -149,7 +163,8 @@ def _stash(command: _Command) -> Iterator[Effect]:
     verb = operands[0] if operands and given.dashes != 0 else "push"
     rest = operands[1:] if operands and given.dashes != 0 else operands
     if verb in ("push", "save"):
-        specs, columns = rest if verb == "push" else [], "staged unstaged"
+        specs = rest if verb == "push" else []
+        columns = "staged" if given.has("-S --staged") else "staged unstaged"
         columns += " untracked" if given.has("-u --include-untracked -a --all") else ""
         columns += " ignored" if given.has("-a --all") else ""
         yield from command.named(specs, "write")
@@ -162,13 +177,13 @@ def _stash(command: _Command) -> Iterator[Effect]:
 
 
 def _history(command: _Command) -> Iterator[Effect]:
-    """`git diff`, `git show` and `git log`."""
+    """`git diff`, `git show`, `git log` and their kin."""
     job, given, git = command.job, command.given, command.git
     revisions, specs = command.split()
     yield from _blobs(command)
     for lines in given.values("-L"):
         yield from command.named([lines.rpartition(":")[2]], "read")
-    by_default = job.name != "git log" and not given.has(_ASKS_FOR_SUMMARY)
+    by_default = job.name in ("git diff", "git show") and not given.has(_ASKS_FOR_SUMMARY)
     prints = by_default or given.has(_ASKS_FOR_PATCH)
     plain = [word for word in revisions if ":" not in word]
     yield from command.named(specs if git.top else plain + specs, "read" if prints else "open")
@@ -178,10 +193,13 @@ def _history(command: _Command) -> Iterator[Effect]:
 
 def _changed_files(command: _Command, revisions: list[str], specs: list[str]) -> list[str]:
     job, git = command.job, command.git
-    if job.name != "git diff":
+    if job.name != "git diff" and not (job.name == "git diff-tree" and revisions[1:]):
         counts = [word for word in job.words if word[:1] == "-" and word[1:].isdecimal()]
+        if job.name == "git format-patch" and not (counts or job.given.has("--root")):
+            revisions = [each if ".." in each else f"{each}.." for each in revisions]
+        verb = "show" if job.name in ("git show", "git diff-tree") else "log"
         options = [*counts, *command.handed_on(_PICK_COMMITS), *NAMES_ONLY, "--format="]
-        return git.paths(job.name[4:], *options, "--end-of-options", *revisions, "--", *specs)
+        return git.paths(verb, *options, "--end-of-options", *revisions, "--", *specs)
     if revisions[1:] or ".." in "".join(revisions):
         return git.between(revisions, specs)
     if job.given.has("--cached --staged"):
@@ -201,13 +219,17 @@ def _blobs(command: _Command) -> Iterator[Effect]:
 
 
 def _archive(command: _Command) -> Iterator[Effect]:
+    yield from command.named(command.given.operands[1:], "read")
+    yield from command.reached("read", lambda: _archived(command))
+
+
+def _archived(command: _Command) -> list[str]:
     tree, *specs = command.given.operands or ["HEAD"]
-    yield from command.named(specs, "read")
-    yield from command.reached("read", lambda: _in_tree(command.git, tree, specs or ["."]))
-
-
-def _in_tree(git: GitFiles, tree: str, specs: list[str]) -> list[str]:
-    return git.paths("ls-files", "-z", "--full-name", f"--with-tree={tree}", "--", *specs)
+    revision, _, folder = tree.partition(":")
+    specs = [f":/{folder}"] if folder else specs or ["."]
+    return command.git.paths(
+        "ls-files", "-z", "--full-name", f"--with-tree={revision}", "--", *specs
+    )
 
 
 def _grep(command: _Command) -> Iterator[Effect]:
@@ -234,6 +256,8 @@ def _matching(command: _Command) -> list[str]:
     given = command.given
     patterns = [] if given.has("-e -f") else given.operands[:1]
     revisions, specs = command.split(given.operands[len(patterns) :])
+    # The checkout stands in for revisions that are known only at run time.
+    revisions = [each for each in revisions if UNKNOWN not in each]
     options = ["-l", "-z", "--no-full-name", "--no-textconv"]
     for name, value in command.job.chosen(_PICK_LINES):
         short = {"--regexp": "-e", "--file": "-f"}.get(name)
@@ -246,13 +270,14 @@ def _matching(command: _Command) -> list[str]:
 
 
 _SUBCOMMANDS: dict[str, Callable[[_Command], Iterator[Effect]]] = {
-    **dict.fromkeys(("diff", "show", "log"), _history),
+    **dict.fromkeys(("diff", "diff-tree", "format-patch", "log", "show", "whatchanged"), _history),
     **dict.fromkeys(("checkout", "switch"), _checkout),
+    **dict.fromkeys(("reset", "read-tree"), _reset),
     "archive": _archive,
     "cat-file": _blobs,
+    "checkout-index": _checkout_index,
     "clean": _clean,
     "grep": _grep,
-    "reset": _reset,
     "restore": _restore,
     "rm": _rm,
     "stash": _stash,
@@ -266,13 +291,27 @@ def listed(job: Job, budget: Budget) -> list[str] | None:
     if git.top is None or UNKNOWN in "".join(job.words):
         return None
     if job.name == "git rev-parse":
-        return [git.top] if list(job.words) == ["--show-toplevel"] else None
+        if list(job.words) == ["--show-toplevel"]:
+            return [git.top]
+        names_folder = len(job.words) == 1 and job.words[0] in _NAME_FOLDERS.split()
+        return git.ask("rev-parse", *job.words) if names_folder else None
+    if job.name == "git archive":
+        return [job.last("--prefix") + os.path.relpath(p, job.folder) for p in _archived(command)]
+    if job.name == "git status" and given.has("-s --short --porcelain"):
+        # Only the names are of use, and a later filter leaves them.
+        others = "untracked ignored" if given.has("--ignored") else "untracked"
+        start = git.top if given.has("--porcelain") else os.path.realpath(job.folder)
+        files = git.changed(given.operands, f"staged unstaged {others}")
+        return [*(os.path.relpath(file, start) for file in files), UNKNOWN]
     if job.name == "git grep":
         return _matching(command) if given.has("-l --name-only") else None
-    if job.name == "git diff" and given.has("--name-only") and not given.has("--relative"):
-        return [
-            os.path.relpath(each, git.top) for each in _changed_files(command, *command.split())
-        ]
+    if _SUBCOMMANDS.get(job.name[4:]) is _history:
+        is_patch = job.name == "git diff" and not given.has(_ASKS_FOR_SUMMARY)
+        if given.has("--relative --no-index") or not (is_patch or given.has("--name-only")):
+            return None
+        names = [os.path.relpath(p, git.top) for p in _changed_files(command, *command.split())]
+        # A patch stands as its headers.
+        return [*(f"diff --git a/{n} b/{n}" for n in names), UNKNOWN] if is_patch else names
     if job.name == "git ls-tree" and given.has("--name-only") and given.operands:
         options = command.handed_on("-r -d --full-name --full-tree")
         return git.ask("ls-tree", "-z", "--name-only", *options, "--", *given.operands)

@@ -12,6 +12,14 @@ from hooktypes.shell.programs.record import Access, Program
 
 _SED_FILE_COMMAND = r"(?m)(?:^|[;{/$\d])[gpI]? ?([rRwW]) +(.+)"
 _AWK_FILE = r'(\bprintf?\b[^;{}>]*>>?|\bgetline\b[^;{}<]*<) *"([^"]+)"'
+# Which operand each of these writes, and the verb that it needs for that.
+_GIT_MAKES: dict[str, tuple[list[str], int]] = {
+    "git bundle": (["create"], 1),
+    "git clone": ([], 1),
+    "git init": ([], 0),
+    "git merge-file": ([], 0),
+    "git worktree": (["add"], 1),
+}
 _COMPRESSED = {"gzip": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}
 
 
@@ -39,7 +47,7 @@ def operand_effects(job: Job) -> Iterator[Effect]:
     operands = list(filter(None, given.operands))
     if program.pattern and not given.has(program.pattern):
         # On macOS, `sed -i ''` has an empty word before its script.
-        operands = operands[1:] if job.name in ("sed", "gsed") else given.operands[1:]
+        operands = operands[1:] if job.name == "sed" and given.has("-i") else given.operands[1:]
     access = program.operands
     if given.has(program.in_place):
         access = Access.WRITE
@@ -127,6 +135,9 @@ def _special_cases(job: Job) -> Iterator[Effect]:
         )
     elif name == "shred" and given.has("-u"):
         yield from job.each(operands, "remove")
+    elif name in _GIT_MAKES and not given.has("-p --stdout"):
+        verbs, place = _GIT_MAKES[name]
+        yield from job.each(operands[place:][:1] if verbs in ([], operands[:1]) else (), "write")
     elif name == "git config" and given.has("-f"):
         reads = not operands[1:] or operands[0] in ("get", "list")
         changes = given.has("--unset --unset-all --remove-section --edit")
@@ -140,6 +151,9 @@ def _special_cases(job: Job) -> Iterator[Effect]:
             for word in operands
         ]
         written = [word.removesuffix(ending) for word in operands] if unpacks else written
+        if name != "zstd" and not given.has("-k"):
+            for word, packed in zip(operands, written, strict=True):
+                yield Effect(job.path(word), "remove", moves_to=job.path(packed))
     yield from (Effect(job.path(word), "write", replaces=True) for word in written if word)
 
 

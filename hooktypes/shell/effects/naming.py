@@ -37,10 +37,8 @@ def listed(job: Job, budget: Budget) -> list[str] | None:
     return [os.readlink(job.path(word)) for word in words if os.path.islink(job.path(word))]
 
 
-def _ls(job: Job, budget: Budget) -> list[str] | None:
+def _ls(job: Job, budget: Budget) -> list[str]:
     given = job.given
-    if given.has("-l -g -n -o -s -i -m -F -Q -R"):
-        return None
     found: list[str] = []
     for word in given.operands or ["."]:
         path = job.path(word)
@@ -51,4 +49,5 @@ def _ls(job: Job, budget: Budget) -> list[str] | None:
         names = sorted(entry.name for entry in entries_of(path, budget))
         hidden = given.values("-I") + ([] if given.has("-a -A") else [".*"])
         found += [name for name in names if not any(text_fits(glob, name) for glob in hidden)]
-    return found
+    # These print more than the names, which a later filter may leave.
+    return [*found, UNKNOWN] if given.has("-l -g -n -o -s -i -m -Q -R") else found

@@ -135,7 +135,8 @@ def ripgrep_selection(job: Job) -> Selection:
             is_known = globs and not any("include" in each for each in added)
             selection.types.append((True, globs if is_known else ["*"]))
         else:
-            selection.types.append((False, globs))
+            # Only a newer ripgrep counts these among the shell's scripts.
+            selection.types.append((False, [glob for glob in globs if glob != "*.env"]))
     return selection
 
 

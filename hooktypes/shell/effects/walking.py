@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from hooktypes.shell.limits import Budget, PastLimit
 
 _LARGEST_FILE = 64 << 20
+# A file of /proc says that it is empty.
+_UNSIZED = 1 << 16
 
 
 def walk(
@@ -57,9 +59,9 @@ def text_of(path: str) -> str | None:
         return None
     try:
         with open(path, "rb") as file:
-            if os.fstat(file.fileno()).st_size > _LARGEST_FILE:
+            if (size := os.fstat(file.fileno()).st_size) > _LARGEST_FILE:
                 raise PastLimit(f"{path} is larger than the limit of {_LARGEST_FILE >> 20} MiB")
-            return file.read(_LARGEST_FILE).decode(errors="surrogateescape")
+            return file.read(size or _UNSIZED).decode(errors="surrogateescape")
     except OSError:
         return None
 

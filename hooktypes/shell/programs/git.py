@@ -31,9 +31,11 @@ ROWS = {
         subcommands=True,
         own_options_first=True,
     ),
-    **each("git+log git+show git+diff", _HISTORY._replace(reaches="git", lists="git")),
-    **each("git+status git+check-ignore", Program(Access.NONE)),
-    **each("git+ls-tree git+rev-parse", Program(Access.NONE, lists="git")),
+    **each(
+        "git+log git+show git+diff git+diff-tree git+whatchanged",
+        _HISTORY._replace(reaches="git", lists="git"),
+    ),
+    **each("git+ls-tree git+rev-parse git+status", Program(Access.NONE, lists="git")),
     **each(
         "git+apply git+am",
         Program(
@@ -48,11 +50,15 @@ ROWS = {
         outputs="-o|--output",
         unsafe="--exec",
         reaches="git",
+        lists="git",
     ),
     "git blame": _HISTORY,
     "git cat-file": Program(reaches="git"),
+    "git check-ignore": Program(Access.NONE),
+    "git checkout-index": Program(Access.REPLACE, texts="--prefix", reaches="git"),
+    "git format-patch": _HISTORY._replace(outputs="-o|--output-directory --output", reaches="git"),
     "git ls-files": Program(Access.NONE, texts="-x|--exclude", lists="git"),
-    "git reset": Program(Access.NONE, reaches="git"),
+    **each("git+reset git+read-tree", Program(Access.NONE, reaches="git")),
     **each(
         "git+cherry-pick git+revert",
         Program(Access.NONE, texts=f"-m|--mainline {_STRATEGY}", flags="-n|--no-commit"),

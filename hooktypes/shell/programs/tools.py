@@ -154,6 +154,10 @@ ROWS = {
         neutral="-s|--silent -q|--quiet --no-color",
         unsafe="--script-shell --node-options --userconfig",
     ),
+    **each(
+        "pip+uninstall uv+pip+uninstall uv+tool+uninstall uv+remove pipx+uninstall poetry+remove",
+        Program(Access.NONE, read_only="--dry-run", reaches="configuring"),
+    ),
     "pip": _tool(
         texts="--proxy --retries --timeout --trusted-host",
         inputs="--python --cert --cache-dir",
