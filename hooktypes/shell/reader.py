@@ -83,6 +83,7 @@ class _Reader(ControlFlow):
 
     def read(self, text: str, is_zsh: bool) -> Reading:
         self._expander.is_zsh = is_zsh
+        self._streams.begin(text)
         try:
             # Bash drops this character from a script, and here it would mark unknown text.
             self._shell_text(text.replace(UNKNOWN, ""))
@@ -135,6 +136,9 @@ class _Reader(ControlFlow):
                 self._builtins.assign(assignment)
         temporary = command.assignments if argv else ()
         run = partial(self._invoke, argv)
+        if not is_piped and argv != ["exec"] and self._streams.is_read_back(command):
+            with self._streams.output_becomes_words(True):
+                return self._with_redirects(command.redirects, temporary, run)
         if not is_piped or not command.redirects:
             return self._with_redirects(command.redirects, temporary, run, stays=argv == ["exec"])
         # zsh sends the output both to the file and into the pipe.

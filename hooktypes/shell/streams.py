@@ -18,6 +18,7 @@ from hooktypes.shell.variables import FOLDER, MADE, STDIN, UNSET, Changes, Varia
 
 _FILE = "<file> "
 _MOST_FILTERS = 20
+_LONGEST_SEARCHED = 10_000
 
 
 class Streams:
@@ -29,6 +30,7 @@ class Streams:
         self._last_pipe = 62
         self._files: set[str] = set()
         self._becomes_words = False
+        self._source = ""
 
     def text_of(self, path: str) -> str | None:
         """The text that reading `path` gives, or None if it is whatever the disk holds."""
@@ -98,10 +100,20 @@ class Streams:
         finally:
             self._becomes_words = outer
 
+    def begin(self, source: str) -> None:
+        """`source` is the whole text. A very long one would be slow to search for each name."""
+        self._source = source[:_LONGEST_SEARCHED]
+
+    def is_read_back(self, command: SimpleCommand) -> bool:
+        """Whether its output goes to a file that the text names again, as a list of names may."""
+        outputs = (each for each in command.redirects if each.operator in (">", ">>"))
+        names = (each.target.source for each in outputs if not each.descriptor)
+        return any(self._source.count(n) > 1 for n in names if not n.startswith("/dev/"))
+
     def make_words(self, stages: Sequence[Statement], start: int) -> bool:
         """Whether the stages of a pipe from `start` on may make words of what they are given."""
         for stage in stages[start : start + _MOST_FILTERS]:
-            if not isinstance(stage, SimpleCommand) or not stage.words:
+            if not isinstance(stage, SimpleCommand) or not stage.words or self.is_read_back(stage):
                 return True
             name = program_name(stage.words[0].literal or "")
             row = program_for(name)

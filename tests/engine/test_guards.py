@@ -1,5 +1,7 @@
 """The matchers for commands and paths decide the real engine's calls."""
 
+import subprocess
+
 import pytest
 
 from tests.engine.model import bash
@@ -85,6 +87,19 @@ def test_a_search_is_judged_by_what_it_would_print(project):
     texts = [result["text"] for result in project.run(steps, allowed="Bash,Grep").results]
     assert ["reads" in text and "KEY=1" not in text for text in texts] == [True, False, True, False]
     assert "ask for the KEY" in texts[1] and "ask for the KEY" in texts[3]
+
+
+def test_the_grep_tool_passes_over_what_git_ignores(project):
+    project.write(".gitignore", ".env\n")
+    project.write("app/notes.txt", "ask for the KEY")
+    subprocess.run(["git", "init", "-q", project.project], check=True)
+    project.write("guard.py", module('on(Reads(".env")).deny()', "from hooktypes import Reads"))
+    project.hooktypes("install", "guard.py")
+    search = {"pattern": "KEY", "output_mode": "content"}
+    steps = [{"name": "Grep", "input": search | more} for more in ({}, {"glob": "*"})]
+    plain, with_glob = (result["text"] for result in project.run(steps, allowed="Grep").results)
+    assert "ask for the KEY" in plain and "KEY=1" not in plain
+    assert "reads" in with_glob and "KEY=1" not in with_glob
 
 
 @pytest.mark.parametrize("event", ["classic.UserPromptSubmit", "prompt.mention"])
