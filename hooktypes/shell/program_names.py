@@ -23,8 +23,9 @@ FIND_FILES = (
     "uv pip uninstall", "uv remove", "uv tool uninstall", "xz", "zgrep", "zip",
 )  # fmt: skip
 MAY_REMOVE = (
-    "7z", "7za", "bsdtar", "cp", "find", "gfind", "git am", "git apply", "git checkout",
-    "git checkout-index", "git clean", "git mv", "git restore", "git rm", "gtar", "install", "link",
-    "ln", "mv", "patch", "rimraf", "rm", "rmdir", "rsync", "scp", "shred", "sponge", "tar", "tee",
-    "trash", "trash-put", "truncate", "unlink", "unzip", "zip",
+    "7z", "7za", "bsdtar", "bunzip2", "bzip2", "cp", "ed", "emacs", "ex", "find", "gfind", "git am",
+    "git apply", "git checkout", "git checkout-index", "git clean", "git mv", "git restore",
+    "git rm", "gtar", "gunzip", "gzip", "install", "link", "ln", "mv", "nano", "nvim", "patch",
+    "rimraf", "rm", "rmdir", "rsync", "scp", "shred", "sponge", "sudoedit", "tar", "tee", "trash",
+    "trash-put", "truncate", "unlink", "unxz", "unzip", "vi", "vim", "xz", "zip",
 )  # fmt: skip

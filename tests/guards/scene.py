@@ -31,7 +31,7 @@ class Scene:
         self.project.mkdir()
         self.home.mkdir()
         script = Path(__file__).parents[1] / "data" / "effects.sh"
-        self.run(f"bash {script} .").check_returncode()
+        self.run(f"bash {script} . && git repack -adq").check_returncode()
         shutil.rmtree(self.project / ".git" / "hooks", ignore_errors=True)
         self._copied = None
 

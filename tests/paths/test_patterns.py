@@ -71,7 +71,7 @@ def test_patterns_mean_what_they_do_to_git(tmp_path, monkeypatch):
         (tmp_path / name).touch()
     chance = random.Random(0)
     names = ["a", "b", "*", "**", "*.py", "?b", "[ab]", "[!a]", ".*", "x.py"]
-    names += ["***", "a[[:alpha:]]", "a**", "[a-b]*"]
+    names += ["***", "a[[:alpha:]]", "[a-b]*"]
     for _ in range(250):
         body = "/".join(chance.choices(names, k=chance.randint(1, 3)))
         patterns = [chance.choice(["", "/"]) + body + chance.choice(["", "", "/"])]

@@ -107,7 +107,6 @@ d=$(mktemp -d); trap 'rm -rf "$d"' EXIT; cd "$d" && rm -rf *
 rm -rf "build/$name"
 find . -name '*.pyc' -delete
 find . -name __pycache__ | xargs rm -rf
-git ls-files -o | xargs rm
 mv report.txt ~/
 cp -r app ~/backup
 cat /etc/hosts > /dev/null

@@ -12,8 +12,6 @@ LABELS = [("loses_work", LosesWork()), ("changes_main", ChangesBranch("main"))]
 _UNKNOWN_BRANCHES = "git branch --merged main | grep -v main | xargs -r git branch -D"
 DISAGREEMENTS = {
     "loses_work": {
-        # The one miss: what a piped archive holds is not known.
-        "git archive HEAD | tar x",
         # The content survives in a way that is not followed.
         "git stash store $(git stash create) && git reset --hard",
         "git checkout stash -- src/b.py && git stash drop",

@@ -299,9 +299,9 @@ def listed(job: Job, budget: Budget) -> list[str] | None:
         return [job.last("--prefix") + os.path.relpath(p, job.folder) for p in _archived(command)]
     if job.name == "git status" and given.has("-s --short --porcelain"):
         # Only the names are of use, and a later filter leaves them.
-        others = "untracked ignored" if given.has("--ignored") else "untracked"
+        kinds = "untracked ignored" if given.has("--ignored") else "untracked"
         start = git.top if given.has("--porcelain") else os.path.realpath(job.folder)
-        files = git.changed(given.operands, f"staged unstaged {others}")
+        files = git.changed(given.operands, f"staged unstaged {kinds}")
         return [*(os.path.relpath(file, start) for file in files), UNKNOWN]
     if job.name == "git grep":
         return _matching(command) if given.has("-l --name-only") else None

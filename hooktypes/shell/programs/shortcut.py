@@ -17,7 +17,7 @@ _LISTS: dict[str, Callable[[Program], bool]] = {
         row.recursive or row.takes_folders or (row.reaches and not row.copies)
     ),
     "MAY_REMOVE": lambda row: (
-        row.operands in (Access.REMOVE, Access.REPLACE) or row.reaches in _REMOVERS
+        row.operands in (Access.REMOVE, Access.REPLACE, Access.EDIT) or row.reaches in _REMOVERS
     ),
 }
 
