@@ -200,8 +200,9 @@ def test_uv_provides_a_blocks_packages_to_install_and_follows_an_edit(machine):
     machine.get_uv()
     install(machine, source("1"))
     assert machine.verdict() == "1"
-    machine.write("guard.py", source("2"))
-    assert machine.verdict() == "2"
+    # Python's bytecode cache would miss a package that changes within a second at the same size.
+    machine.write("guard.py", source("2.0"))
+    assert machine.verdict() == "2.0"
 
 
 def test_a_package_that_asks_for_hooktypes_never_gets_the_indexs(machine):
