@@ -14,7 +14,7 @@ from hooktypes.shell import nodes
 from hooktypes.shell.expansion import Expander
 from hooktypes.shell.indirection import indirection_in
 from hooktypes.shell.limits import MAX_NUMBERS, MAX_ROUNDS, Budget
-from hooktypes.shell.nodes import UNKNOWN, Glob, Statement, UnknownWords, Word
+from hooktypes.shell.nodes import NO_NAME, UNKNOWN, Glob, Statement, UnknownWords, Word
 from hooktypes.shell.reading import Fork, Reading, Step, Unread
 from hooktypes.shell.streams import Streams
 from hooktypes.shell.variables import ENTERED, FOLDER, STDIN, Changes, Variables, repeats
@@ -216,8 +216,14 @@ class ControlFlow(ABC):
         with self._budget:
             return self._one_of(partial(self._run, body) for body in bodies)
 
+    def _input_is_empty(self) -> bool:
+        """As it is after a `find` that finds nothing on the disk."""
+        return self._expander.on_disk and self._variables.value(STDIN) == ("",)
+
     def _while(self, loop: nodes.While) -> str:
         """Follows round after round, until one starts as an earlier one did."""
+        if self._input_is_empty():
+            self._variables.set(STDIN, (f"{NO_NAME}\n",))
         outputs = []
         with self._left_by("break") as ends:
             outside = self._variables.depth - 1
@@ -246,7 +252,8 @@ class ControlFlow(ABC):
             return self._while(nodes.While(nodes.Block(()), loop.body, False))
         if not loop.variable.islower() or loop.variable == "path":
             self._note_indirection(f"its loop assigns {loop.variable}")
-        values = self._expander.arguments(loop.values) or [UNKNOWN]
+        values = self._expander.arguments(loop.values)
+        values = values or [NO_NAME if self._expander.on_disk else UNKNOWN]
         if len(values) > MAX_NUMBERS and all(map(str.isdigit, values)):
             bound = f"a loop counts through more than {MAX_NUMBERS:,} numbers"
             values[MAX_NUMBERS:] = [self._budget.leave_out(bound)]

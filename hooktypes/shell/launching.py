@@ -8,7 +8,7 @@ from itertools import product, takewhile
 from hooktypes.shell.effects.job import Job
 from hooktypes.shell.effects.listing import started
 from hooktypes.shell.limits import Budget, filled
-from hooktypes.shell.nodes import UNKNOWN, UnknownWords
+from hooktypes.shell.nodes import NO_NAME, UNKNOWN, UnknownWords
 from hooktypes.shell.options import Arguments, Options, is_option
 from hooktypes.shell.parameters import single_quoted
 from hooktypes.shell.programs import PROGRAMS, Usage, program_for, program_name, resolve, usages
@@ -190,7 +190,7 @@ def _xargs(given: Arguments, stdin: str) -> Iterator[Launch]:
     marks = given.values("-I -J -i") or (["{}"] if given.has("-i") else [])
     items = _xargs_items(UNKNOWN if own else stdin, given, bool(marks))
     if marks:
-        for item in items or [UNKNOWN]:
+        for item in items or [NO_NAME]:
             yield Launch(filled(command, marks[-1], item), own_words=own)
         return
     items = [UnknownWords(item) if UNKNOWN in item else item for item in items]
@@ -230,7 +230,7 @@ def _parallel(given: Arguments, stdin: str) -> Iterator[Launch]:
         template = f"{template} {mark}".lstrip()
     # Items that stand where the program does are whole commands.
     quoted = str if template.startswith(mark) else single_quoted
-    for items in product(*sources or [stdin.splitlines()]):
+    for items in product(*sources or [stdin.splitlines() or [NO_NAME]]):
         script = filled([template], mark, " ".join(map(quoted, items)))
         for number, item in enumerate(items[:9], 1):
             script = filled(script, f"{{{number}}}", quoted(item))

@@ -18,6 +18,9 @@ UNKNOWN = "\0"
 UNFOLLOWED = UNKNOWN * 13
 # Stands for the name of a branch or a commit that git prints, which `repository/` can work out.
 GIT_ANSWER = UNKNOWN * 5
+# Stands for an item of a list that the disk shows to be empty. What would be done with each item is
+# still followed, since there may be one by then, but this name is not taken to lead anywhere.
+NO_NAME = "…"
 # At the end of a glob, zsh's qualifier that lets it fit hidden files.
 DOT_FILES = "(D)"
 

@@ -232,7 +232,7 @@ class _Reader(ControlFlow):
             return self._streams.read_by(redirections)
         name, started = program_name(argv[0]), list[Launch]()
         bodies = self._functions.get(name) if may_be_function else None
-        stdin = self._variables.text(STDIN) or UNKNOWN
+        stdin = "" if self._input_is_empty() else self._variables.text(STDIN) or UNKNOWN
         for launch in launches(argv, stdin, self._disk_folder(), self._budget):
             size = sum(map(len, launch.argv)) + len(launch.script or "")
             self._budget.spend(1 + len(launch.argv) // 4, size)
