@@ -47,6 +47,13 @@ def command(checker, python):
     }[checker]
 
 
+def configure_strictly(folder):
+    """Pyright has no flag for it. A hook is used by its decorator, and a sample may show a part."""
+    unused = ("Function", "Variable", "Import", "Expression")
+    settings = {"typeCheckingMode": "strict", **{f"reportUnused{each}": False for each in unused}}
+    (folder / "pyrightconfig.json").write_text(json.dumps(settings))
+
+
 def errors(checker, python, folder, files):
     """The text of the errors on each line, by (file name, line)."""
     argv = [str(part) for part in (*command(checker, python), *files)]

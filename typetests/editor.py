@@ -1,6 +1,7 @@
 """Talks to pyright's language server as an editor does."""
 
 import json
+import re
 import subprocess
 import threading
 from contextlib import contextmanager
@@ -12,6 +13,40 @@ from typetests.checkers import pyright_command
 # CPU time, so that a busy machine does not look like a server that hangs.
 MOST_CPU_SECONDS = 30
 MOST_SECONDS = 300
+
+
+REQUESTS = ("completion", "hover", "signatureHelp")
+# A module as it is while someone types it.
+UNFINISHED = """\
+from hooktypes import Allow, Api, Deny, Matcher, Next, On, Runs, Writes
+from hooktypes.events import AnyEvent, post_tool_use
+from hooktypes.events.classic import PreToolUse, SessionStart, Stop
+from hooktypes.events.pre_tool_use import Bash, Edit
+from hooktypes.ui import Box
+
+def register(on: On) -> None:
+    on(Bash)(lambda api, e, next: e.)
+    on("prompt.submit")(lambda api, e, next: e.)
+    on(Runs("rm")).guard(lambda e: e.)
+    on("tool.call", {"tool": "Bash"}, lambda api, e, next: next(e))
+    on(Edit & ~Writes("docs/")).guard()
+    on("")
+    on()
+    Bash.where()
+    PreToolUse.where()
+    SessionStart.where(source="startup"), post_tool_use.Bash.where(cwd="/")
+    Matcher({}).matches()
+    Box()
+
+async def hook(api: Api, e: Stop, next: Next[Stop], bash: Bash, anywhere: Next[AnyEvent]):
+    stopped = await next(e)
+    focused = await api.ui.focus({"requestId": "r", "element": "e"})
+    print(e.stop_hook_active, bash.command, bash.cwd, stopped.block, Stop.Result)
+    anywhere.is_(e, ""), anywhere.event == ""
+    Bash.Result(updatedInput={""}), Allow(updatedInput=bash.with_())
+    await api.process.run(), next()
+    Deny("x").
+"""
 
 
 class NoAnswer(AssertionError):
@@ -79,9 +114,20 @@ class Editor:
             answered.set()
 
     def ask_at(self, method, text):
-        before = self.source[: self.source.rindex(text) + len(text) - 1].split("\n")
+        return self._ask_about(method, self.source.rindex(text) + len(text) - 1)
+
+    def _ask_about(self, method, offset):
+        before = self.source[:offset].split("\n")
         position = {"line": len(before) - 1, "character": len(before[-1])}
         return self.ask(f"textDocument/{method}", textDocument=self.document, position=position)
+
+    def everywhere(self):
+        """Makes each request in every name, and after every bracket, dot and comma."""
+        for place in re.finditer(r"\b\w|[({.,]", self.source):
+            for method in REQUESTS:
+                before = self.cpu_seconds()
+                answer = self._ask_about(method, place.end())
+                yield method, answer, self.cpu_seconds() - before
 
     def offered(self, text):
         """The completions, in the order in which an editor lists them."""

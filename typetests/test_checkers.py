@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from typetests.checkers import disagreements, errors
+from typetests.checkers import configure_strictly, disagreements, errors
 from typetests.samples import GROUPS
 
 LONGEST_MESSAGE = 1500
@@ -15,6 +15,7 @@ LONGEST_MESSAGE = 1500
 def samples(python, tmp_path_factory):
     """The files of each group."""
     folder = tmp_path_factory.mktemp("samples")
+    configure_strictly(folder)
     return {
         name: write(python, folder, tmp_path_factory.mktemp(name, numbered=False))
         for name, write in GROUPS.items()
@@ -33,6 +34,23 @@ def test_only_the_marked_lines_are_errors(checker, group, samples, errors_of):
     found = {place: text for place, text in errors_of(checker).items() if place[0] in names}
     wrong = disagreements(found, samples[group], checker)
     assert not wrong, "\n".join(wrong)
+
+
+def message_at(line, checker, group, samples, errors_of):
+    (file,) = samples[group]
+    lines = file.read_text(encoding="utf-8").split("\n")
+    number = next(number for number, text in enumerate(lines, 1) if line in text)
+    return errors_of(checker)[file.name, number]
+
+
+@pytest.mark.parametrize("line", ["on(Stop)(lambda api, e, next: Deny(", "on(Stop).guard("])
+def test_a_wrong_verdict_is_told_the_right_one(checker, line, samples, errors_of):
+    assert re.search(r"\bBlock\b", message_at(line, checker, "mistakes", samples, errors_of))
+
+
+def test_an_unknown_event_gets_no_list_of_every_event(checker, samples, errors_of):
+    text = message_at('on("tool.cal", lambda', checker, "direct_mistakes", samples, errors_of)
+    assert len(text) < 2 * LONGEST_MESSAGE, text
 
 
 def test_a_misspelling_gets_a_short_message_that_names_it(checker, samples, errors_of):

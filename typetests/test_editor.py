@@ -1,83 +1,21 @@
 """Asks pyright's language server what an editor would offer, and show on hover."""
 
-import json
 import shutil
-import subprocess
-import threading
 
 import pytest
 
 from hooktypes.catalog import current
 from hooktypes.catalog.descriptions import describe
-from typetests.checkers import pyright_command
+from typetests.editor import UNFINISHED, editing
 from typetests.samples import HERE, PROJECTS, hooktypes
 
-SOURCE = """\
-from _hooks import pre_tool_use
-from hooktypes import Api, Deny, Next, On, Runs
-from hooktypes.events import post_tool_use
-from hooktypes.events.classic import PreToolUse, SessionStart, Stop
-from hooktypes.events.pre_tool_use import Bash
-from hooktypes.ui import Box
-
-def register(on: On) -> None:
-    on(Bash)(lambda api, e, next: e.)
-    on("prompt.submit")(lambda api, e, next: e.)
-    on(Runs("rm")).guard(lambda e: e.)
-    Bash.where()
-    PreToolUse.where()
-    Box()
-
-async def hook(api: Api, e: Stop, next: Next[Stop], bash: Bash, query: pre_tool_use.McpDbQuery):
-    stopped = await next(e)
-    focused = await api.ui.focus({"requestId": "r", "element": "e"})
-    print(e.stop_hook_active, bash.command, bash.cwd, query.sql, stopped.block)
-    post_tool_use.Bash.where(cwd="/"), Stop.Result
+SOURCE = f"""\
+from _hooks import On as OwnOn, pre_tool_use
+{UNFINISHED}
+def own(register_own: OwnOn, query: pre_tool_use.McpDbQuery):
+    register_own(), query.sql
 """
-
-
-class Server:
-    def __init__(self, process, python, file):
-        self.process, self.python, self.count = process, python, 0
-        self.document = {"uri": file.as_uri(), "languageId": "python", "version": 1, "text": SOURCE}
-        folders = [{"uri": file.parent.as_uri(), "name": "hooks"}]
-        can = {"workspace": {"configuration": True}}
-        self.ask("initialize", processId=None, workspaceFolders=folders, capabilities=can)
-        self.send(method="initialized", params={})
-        self.send(method="workspace/didChangeConfiguration", params={"settings": {}})
-        self.send(method="textDocument/didOpen", params={"textDocument": self.document})
-
-    def send(self, **message):
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.process.stdin.flush()
-
-    def ask(self, method, **params):
-        self.count += 1
-        self.send(id=self.count, method=method, params=params)
-        while True:
-            length = int(self.process.stdout.readline().split(b":")[1])
-            self.process.stdout.readline()
-            message = json.loads(self.process.stdout.read(length))
-            if "method" not in message:
-                return message["result"]
-            if message["method"] == "workspace/configuration":
-                setting = {"pythonPath": str(self.python)}
-                self.send(id=message["id"], result=[setting for _ in message["params"]["items"]])
-            elif "id" in message:
-                self.send(id=message["id"], result=None)
-
-    def ask_at(self, method, text):
-        """Asks about the place before the last character of `text`, where it last stands."""
-        before = SOURCE[: SOURCE.rindex(text) + len(text) - 1].split("\n")
-        position = {"line": len(before) - 1, "character": len(before[-1])}
-        return self.ask(f"textDocument/{method}", textDocument=self.document, position=position)
-
-    def offered(self, text):
-        return {item["label"] for item in self.ask_at("completion", text)["items"]}
-
-    def hover(self, text):
-        return " ".join(self.ask_at("hover", text)["contents"]["value"].split())
+MOST_SIGNATURES = 15
 
 
 @pytest.fixture(scope="module")
@@ -88,25 +26,47 @@ def server(python, tmp_path_factory):
         hooktypes(python, folder, step)
     file = folder / "guard.py"
     file.write_text(SOURCE)
-    argv = [*pyright_command("langserver.index.js"), "--stdio"]
-    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        give_up = threading.Timer(600, process.kill)
-        give_up.start()
-        try:
-            yield Server(process, python, file)
-        finally:
-            give_up.cancel()
-            process.kill()
+    with editing(python, file) as editor:
+        yield editor
+
+
+def test_every_request_is_answered_with_few_signatures(server):
+    answers = [answer for method, answer, _ in server.everywhere() if method == "signatureHelp"]
+    counts = [len(answer["signatures"]) for answer in answers if answer]
+    assert len(counts) > 50 and max(counts) <= MOST_SIGNATURES
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        *("    on()", "register_own()", ".guard()", "    Bash.where()", "PreToolUse.where()"),
+        *("next()", "is_(e", "Bash.Result(u", "Allow(u", "with_()", "matches()", "run()"),
+    ],
+)
+def test_each_signature_says_what_it_is_for(server, place):
+    signatures = server.signatures(place)
+    assert signatures and all(each["documentation"]["value"] for each in signatures)
+
+
+def test_completions_of_strings(server):
+    for place in ('on(""', 'is_(e, ""', 'event == ""'):
+        assert '"tool.call"' in server.offered(place), place
+    assert {'"command"', '"timeout"'} <= {*server.offered('updatedInput={""')}
+
+
+def test_a_verdicts_own_fields_come_first(server):
+    offered = server.offered('Deny("x").\n')
+    assert "deny" in offered[:3] and offered.index("systemMessage") < offered.index("agentId")
 
 
 def test_completions(server):
-    bash = server.offered("on(Bash)(lambda api, e, next: e.)")
+    bash = set(server.offered("on(Bash)(lambda api, e, next: e.)"))
     assert {"command", "timeout", "cwd", "with_"} <= bash
     assert "file_path" not in bash
-    assert {"text", "attachments"} <= server.offered('submit")(lambda api, e, next: e.)')
+    assert {"text", "attachments"} <= {*server.offered('submit")(lambda api, e, next: e.)')}
     assert "command" in server.offered("guard(lambda e: e.)")
-    assert {"command=", "run_in_background="} <= server.offered("    Bash.where()")
-    assert {"tool=", "command="} <= server.offered("PreToolUse.where()")
+    assert {"command=", "run_in_background="} <= {*server.offered("    Bash.where()")}
+    assert {"tool=", "command="} <= {*server.offered("PreToolUse.where()")}
     assert "flexDirection=" in server.offered("Box()")
 
 
@@ -120,6 +80,9 @@ def test_completions(server):
         ("    stopped", ["StopResult"]),
         ("    focused", ["Acknowledgement"]),
         ("api.ui.focus", ["Only a mod"]),
+        ("where(source", ["startup", "source: "]),
+        ("where(cwd", ["working directory"]),
+        ("on: On", ["Registers hooks"]),
         ("Deny", ["Refuses a tool call"]),
         ("Runs", ["Matches shell text"]),
         (".guard", ["the event is refused"]),

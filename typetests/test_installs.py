@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 from tests.wheel import ROOT, install
-from typetests.checkers import CHECKERS, disagreements, errors, pyright_command
+from typetests.checkers import CHECKERS, configure_strictly, disagreements, errors, pyright_command
 from typetests.samples import HERE
 
 
@@ -14,6 +14,7 @@ def test_an_editable_install_is_typed(tmp_path):
     python = install(tmp_path, f"--editable={ROOT}")
     project = tmp_path / "project"
     project.mkdir()
+    configure_strictly(project)
     shutil.copy(HERE / "cases" / "short_forms.py", project)
     for checker in CHECKERS:
         found = errors(checker, python, project, ["short_forms.py"])

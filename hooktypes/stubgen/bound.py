@@ -106,7 +106,7 @@ class BoundMatchers:
             return base
         fields = hints.field_hints(cls, scope.inside(cls, arguments))
         lines = [
-            f"{key}: {narrowed}"
+            f"{key}: {narrowed}" if hints.is_typed_dict(cls) else _property(key, narrowed)
             for key, inner in sorted(node.fields.items())
             if key in fields and attribute(key) == key
             if (narrowed := self._field(*fields[key], inner, depth))
@@ -128,6 +128,12 @@ class BoundMatchers:
         except (MatcherError, NotImportable):
             return None
         return None if set(kept.split(" | ")) == set(whole.split(" | ")) else kept
+
+
+def _property(name: str, held: str) -> str:
+    """Ty would take a dataclass's own field before a plain annotation in a subclass."""
+    setter = function(name, ["self", f"value: {held}"], "None")
+    return f"@property\n{function(name, ['self'], held)}\n@{name}.setter\n{setter}"
 
 
 def _maker(mapping: str, name: str) -> str:
@@ -178,8 +184,11 @@ def _decides(union: OwnUnion, node: nodes.Object) -> bool:
         return False
     if any(narrow_branch(schema, negated, union.lookup) is not None for _, schema in kept):
         return False
-    # A checker would rule out a subclass along with its base.
     classes = {hints.parts(hint)[0] for hint, _ in kept}
+    # Under TypeIs, pyright cannot tell one TypedDict from another.
+    if any(hints.is_typed_dict(hints.parts(hint)[0]) for hint, _ in union.members):
+        return False
+    # A checker would rule out a subclass along with its base.
     dropped = [hints.parts(pair[0])[0] for pair in union.members if pair not in kept]
     return all(classes.isdisjoint(getattr(cls, "__mro__", ())) for cls in dropped)
 

@@ -84,7 +84,9 @@ class Where:
             types = self._arguments_of_every_tool(cls) | types
             types[key] = "_ToolName | _b.KnownToolName | _b.ToolNames"
         # For a wrong value ty quotes the signature up to its key, so objects and enums go first.
-        order = sorted(types, key=lambda k: ("Matcher" not in types[k], "Literal" not in types[k]))
+        order = sorted(
+            types, key=lambda k: (k != key, "Matcher" not in types[k], "Literal" not in types[k])
+        )
         return {key: types[key] for key in order}
 
     def _arguments_of_every_tool(self, parent: type[Event]) -> dict[str, str]:

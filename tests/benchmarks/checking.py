@@ -1,4 +1,4 @@
-"""Type-checking 50 hooks: pyright from cold, and mypy after an edit, as each is used."""
+"""Type-checking 50 hooks, with pyright from cold and mypy after an edit; and the editor."""
 
 import itertools
 import subprocess
@@ -9,6 +9,7 @@ from hooktypes.catalog import current
 from tests.benchmarks.timing import medians
 from tests.wheel import install
 from typetests.checkers import command
+from typetests.editor import REQUESTS, UNFINISHED, editing
 
 TOOLS = [tool for tool in current().tool_names if tool.isalpha() and tool[0].isupper()][:50]
 CHAIN_HOOK = """
@@ -101,8 +102,27 @@ def mypy_rows(python, folder):
         yield label, time[form] / time["empty"], "at most 2"
 
 
+def editor_rows(python, folder):
+    (folder / "editor").mkdir()
+    file = folder / "editor" / "guard.py"
+    file.write_text(UNFINISHED)
+    with editing(python, file) as editor:
+        before = editor.cpu_seconds()
+        editor.offered("lambda e: e.)")
+        first = editor.cpu_seconds() - before
+        answers = list(editor.everywhere())
+    for request in REQUESTS:
+        slowest = max(seconds for method, _, seconds in answers if method == request)
+        yield (
+            f"the slowest {request} in the editor: CPU over its first completion",
+            slowest / first,
+            "below 1",
+        )
+
+
 def rows():
     with tempfile.TemporaryDirectory() as folder:
         python = install(folder)
+        yield from editor_rows(python, Path(folder))
         yield from pyright_rows(python, Path(folder))
         yield from mypy_rows(python, Path(folder))

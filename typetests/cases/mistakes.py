@@ -47,6 +47,7 @@ def results(on: On) -> None:
     on(Bash)(lambda api, e, next: Block("no"))  # error
     on(Bash)(lambda api, e, next: Allow())  # error
     on(Stop)(lambda api, e, next: Deny("no"))  # error
+    on(Stop).guard(lambda e: Deny("no"))  # error
     on(PreCompact)(lambda api, e, next: Stop.Result(additionalContext=["x"]))  # error
     on(Bash)(lambda api, e, next: next(e)).catch(lambda api, e, next: Block("no"))  # error
     on(Bash)(lambda api, e, next: Deny(e.file_path))  # error

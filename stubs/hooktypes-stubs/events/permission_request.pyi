@@ -30,7 +30,7 @@ class Mcp(_classic.PermissionRequest):
     tool_input: Final[Mapping[str, object]]
     """The arguments that the tool was given."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., permission_suggestions: _b.Match[_m.PermissionUpdateAddRulesMatcher] = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionRequest"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_name: _b.MatchText = ..., tool_input: _b.Match[_b.Fields] = ...) -> _x.Matcher[Mcp]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_name: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., permission_suggestions: _b.Match[_m.PermissionUpdateAddRulesMatcher] = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionRequest"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_input: _b.Match[_b.Fields] = ...) -> _x.Matcher[Mcp]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
