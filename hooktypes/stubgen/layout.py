@@ -28,6 +28,7 @@ _PRIVATE_MODULES = {
     "_p": "props",
     "_n": "api_nouns",
     "_r": "event_results",
+    "_g": "globs",
     "_a": "arguments",
     "_m": "matchers",
     "_mr": "response_matchers",
@@ -69,9 +70,14 @@ def alias_of(module_name: str) -> str:
     return "_" + module_name.rpartition(".")[2]
 
 
+def home_of(cls: type[Event]) -> str:
+    """The alias of a class's stub. Globs stand apart, so that a classic hook reads no mod's events."""
+    return "_g" if "*" in name_of(cls) else alias_of(cls.__module__)
+
+
 def qualified(cls: type[Event]) -> str:
     """How a stub refers to a shipped class."""
-    return "_b.Event" if cls is Event else f"{alias_of(cls.__module__)}.{cls.__name__}"
+    return "_b.Event" if cls is Event else f"{home_of(cls)}.{cls.__name__}"
 
 
 def aliases(catalog: Catalog) -> dict[str, str]:

@@ -14,6 +14,7 @@ from hooktypes.stubgen.layout import (
     TYPES,
     aliases,
     classes_of,
+    home_of,
     parent_of,
     parents_of,
     qualified,
@@ -67,7 +68,7 @@ class _Package:
         # Matchers for tools' responses go in a module that only their users load.
         for cls in sorted(classes_of(catalog), key=_matches_responses):
             dicts.prefix = "_mr." if _matches_responses(cls) else "_m."
-            info, parts = info_of(cls), self._parts[cls.__module__]
+            info, parts = info_of(cls), self._parts[self._modules[home_of(cls)]]
             if info.tag and info.tag_key == "tool_name":
                 if not any("class _ForTool" in part for part in parts):
                     parts.append(writer.tool_base(parent_of(cls), qualified(parent_of(cls))))
@@ -75,6 +76,8 @@ class _Package:
             else:
                 parts.append(writer.source(cls, cls.__name__, qualified(cls.__mro__[1])))
             self._public[cls.__module__].append(cls.__name__)
+            if (home := self._modules[home_of(cls)]) != cls.__module__:
+                self._parts[cls.__module__].append(f"from {home} import {cls.__name__}")
         self._add("_w", tool_name_source(catalog.tool_names), *where.helpers)
         self._add("_r", globs_source(), results.source(), verdicts_source(shapes, results))
         self._add("_a", arguments.source("_a."))

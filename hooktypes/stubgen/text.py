@@ -150,9 +150,12 @@ def typed_dict(
 
 
 def _import(name: str, alias: str) -> str:
-    # For mypy `import a.b.c` depends on `a` too, which would put every stub in one slow cycle.
     package, _, last = name.rpartition(".")
-    return f"from {package} import {last} as {alias}" if package else f"import {name} as {alias}"
+    # Pyright reads a package to import from it, and that of the events is large.
+    if not package or package == "hooktypes.events":
+        return f"import {name} as {alias}"
+    # For mypy `import a.b.c` depends on `a` too, which would put every stub in one slow cycle.
+    return f"from {package} import {last} as {alias}"
 
 
 def module(command: str, body: str, modules: Mapping[str, str], public: Iterable[str] = ()) -> str:

@@ -14,7 +14,7 @@ from hooktypes._types import held as _sh
 from hooktypes._types import common_shapes as _sk
 from hooktypes._types import chunks as _sc
 from hooktypes import events as _events
-from hooktypes.events import classic as _classic
+import hooktypes.events.classic as _classic
 
 _T_co = TypeVar("_T_co", covariant=True, default=Any)
 _For_co = TypeVar("_For_co", covariant=True, default=Any)

@@ -17,18 +17,18 @@ from hooktypes._types import held as _sh
 from hooktypes._types import common_shapes as _sk
 from hooktypes._types import outputs as _so
 from hooktypes import events as _events
-from hooktypes.events import classic as _classic
-from hooktypes.events import permission_denied as _permission_denied
-from hooktypes.events import permission_request as _permission_request
-from hooktypes.events import post_tool_use as _post_tool_use
-from hooktypes.events import post_tool_use_failure as _post_tool_use_failure
-from hooktypes.events import pre_tool_use as _pre_tool_use
-from hooktypes.events import prompt_attachment as _prompt_attachment
-from hooktypes.events import telemetry_log as _telemetry_log
-from hooktypes.events import tool_call as _tool_call
-from hooktypes.events import turn_complete as _turn_complete
-from hooktypes.events import ui_render as _ui_render
-from hooktypes.events import ui_resolve as _ui_resolve
+import hooktypes.events.classic as _classic
+import hooktypes.events.permission_denied as _permission_denied
+import hooktypes.events.permission_request as _permission_request
+import hooktypes.events.post_tool_use as _post_tool_use
+import hooktypes.events.post_tool_use_failure as _post_tool_use_failure
+import hooktypes.events.pre_tool_use as _pre_tool_use
+import hooktypes.events.prompt_attachment as _prompt_attachment
+import hooktypes.events.telemetry_log as _telemetry_log
+import hooktypes.events.tool_call as _tool_call
+import hooktypes.events.turn_complete as _turn_complete
+import hooktypes.events.ui_render as _ui_render
+import hooktypes.events.ui_resolve as _ui_resolve
 
 _T_co = TypeVar("_T_co", covariant=True, default=Any)
 

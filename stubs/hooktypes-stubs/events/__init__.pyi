@@ -7,652 +7,50 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from typing import Any, Final, Literal, TypeAlias, overload
+from typing import Final, Literal, TypeAlias, overload
 from hooktypes._types import base as _b
 from hooktypes._types import hooks as _h
 from hooktypes._types import matching as _x
 from hooktypes._types import where as _w
 from hooktypes._types import elements as _el
 from hooktypes._types import event_results as _r
+from hooktypes._types import globs as _g
 from hooktypes._types import matchers as _m
 from hooktypes._types import held as _sh
-from hooktypes._types import common_shapes as _sk
 from hooktypes._types import chunks as _sc
 
 __all__ = ["AnyEvent", "AnyClassic", "AnyTool", "AnyAgent", "AnyAttribution", "AnyAudio", "AnyClock", "AnyCommand", "AnyConfig", "AnyEngine", "AnyEnv", "AnyFs", "AnyHttp", "AnyMcp", "AnyModel", "AnyPlugin", "AnyProcess", "AnyPrompt", "AnySession", "AnySettings", "AnySkill", "AnyState", "AnyStore", "AnyTelemetry", "AnyTheme", "AnyTurn", "AnyUi", "AnyVcs", "AnyWasm", "ToolCall", "AgentCall", "AgentLimits", "AgentList", "AgentOffer", "AgentRegister", "AgentReport", "AgentSpawn", "AttributionText", "AudioPlay", "AudioSpeak", "ClockAfter", "ClockEvery", "ClockNow", "ClockSleep", "CommandDescribe", "CommandList", "CommandRegister", "CommandRun", "ConfigDescribe", "ConfigList", "ConfigSet", "EngineCreate", "EnvGet", "EnvSet", "FsAncestors", "FsCopy", "FsExists", "FsList", "FsRead", "FsRemove", "FsRename", "FsStat", "FsWrite", "HttpFetch", "McpCall", "McpConnect", "ModelClassify", "ModelComplete", "ModelFork", "PluginRegister", "ProcessClose", "ProcessEnd", "ProcessHookEnv", "ProcessOpen", "ProcessRead", "ProcessRun", "ProcessSend", "ProcessSignal", "ProcessSpawn", "PromptAttachment", "PromptAutocomplete", "PromptChange", "PromptCompose", "PromptContext", "PromptEdit", "PromptFill", "PromptMention", "PromptPaint", "PromptRead", "PromptSection", "PromptSubmit", "PromptSuggest", "SessionAppend", "SessionAttach", "SessionAuthorize", "SessionCompact", "SessionCwd", "SessionDetach", "SessionEnd", "SessionId", "SessionIdentity", "SessionInfo", "SessionLoad", "SessionMachine", "SessionMeasure", "SessionMessages", "SessionModel", "SessionReceive", "SessionRedact", "SessionRepo", "SessionRoot", "SessionSend", "SessionStart", "SessionState", "SessionStop", "SessionSurface", "SessionSurfaces", "SessionTurns", "SessionUsage", "SessionVersion", "SessionWaitUntil", "SettingsRead", "SkillPrompt", "StateGet", "StateSet", "StoreDelete", "StoreGet", "StoreKeys", "StoreSet", "TelemetryLog", "TelemetryMark", "ThemeClear", "ThemeSet", "ToolCheck", "ToolDescribe", "ToolJudge", "ToolList", "ToolOffer", "ToolRegister", "ToolRun", "TurnAbort", "TurnComplete", "TurnStart", "TurnStep", "UiBlit", "UiCancelNotify", "UiClose", "UiCopy", "UiFault", "UiFocus", "UiInput", "UiInvalidate", "UiKey", "UiLog", "UiMessage", "UiNotice", "UiNotify", "UiOffer", "UiOpen", "UiPanes", "UiPlace", "UiPointer", "UiPress", "UiRender", "UiResolve", "UiScroll", "UiSelect", "UiSelection", "UiStatus", "UiTip", "UiToast", "UiView", "VcsDetect", "VcsDiff", "VcsIsolate", "VcsList", "VcsRelease", "VcsStatus", "WasmCompile"]
 
-class AnyEvent(_b.Event):
-    """Any event that `*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[True]]
-    _can_be_allowed: Final[Literal[True]]
-    _whole: Final[AnyEvent]
-    _apart: Final[_b.Alone[AnyEvent]]
-    _heard: Final[_b.Heard[Literal["classic.ConfigChange", "classic.CwdChanged", "classic.DirectoryAdded", "classic.Elicitation", "classic.ElicitationResult", "classic.FileChanged", "classic.InstructionsLoaded", "classic.Interrupt", "classic.MessageDisplay", "classic.Notification", "classic.PermissionDenied", "classic.PermissionRequest", "classic.PostCompact", "classic.PostModelSwitch", "classic.PostToolBatch", "classic.PostToolUse", "classic.PostToolUseFailure", "classic.PreCompact", "classic.PreModelSwitch", "classic.PreSkillShellCommand", "classic.PreToolUse", "classic.SessionEnd", "classic.SessionStart", "classic.Setup", "classic.Stop", "classic.StopFailure", "classic.SubagentStart", "classic.SubagentStop", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.UserPromptExpansion", "classic.UserPromptSubmit", "classic.WorktreeCreate", "classic.WorktreeRemove", "tool.call", "agent.call", "agent.limits", "agent.list", "agent.offer", "agent.register", "agent.report", "agent.spawn", "attribution.text", "audio.play", "audio.speak", "clock.after", "clock.every", "clock.now", "clock.sleep", "command.describe", "command.list", "command.register", "command.run", "config.describe", "config.list", "config.set", "engine.create", "env.get", "env.set", "fs.ancestors", "fs.copy", "fs.exists", "fs.list", "fs.read", "fs.remove", "fs.rename", "fs.stat", "fs.write", "http.fetch", "mcp.call", "mcp.connect", "model.classify", "model.complete", "model.fork", "plugin.register", "process.close", "process.end", "process.hookEnv", "process.open", "process.read", "process.run", "process.send", "process.signal", "process.spawn", "prompt.attachment", "prompt.autocomplete", "prompt.change", "prompt.compose", "prompt.context", "prompt.edit", "prompt.fill", "prompt.mention", "prompt.paint", "prompt.read", "prompt.section", "prompt.submit", "prompt.suggest", "session.append", "session.attach", "session.authorize", "session.compact", "session.cwd", "session.detach", "session.end", "session.id", "session.identity", "session.info", "session.load", "session.machine", "session.measure", "session.messages", "session.model", "session.receive", "session.redact", "session.repo", "session.root", "session.send", "session.start", "session.state", "session.stop", "session.surface", "session.surfaces", "session.turns", "session.usage", "session.version", "session.waitUntil", "settings.read", "skill.prompt", "state.get", "state.set", "store.delete", "store.get", "store.keys", "store.set", "telemetry.log", "telemetry.mark", "theme.clear", "theme.set", "tool.check", "tool.describe", "tool.judge", "tool.list", "tool.offer", "tool.register", "tool.run", "turn.abort", "turn.complete", "turn.start", "turn.step", "ui.blit", "ui.cancelNotify", "ui.close", "ui.copy", "ui.fault", "ui.focus", "ui.input", "ui.invalidate", "ui.key", "ui.log", "ui.message", "ui.notice", "ui.notify", "ui.offer", "ui.open", "ui.panes", "ui.place", "ui.pointer", "ui.press", "ui.render", "ui.resolve", "ui.scroll", "ui.select", "ui.selection", "ui.status", "ui.tip", "ui.toast", "ui.view", "vcs.detect", "vcs.diff", "vcs.isolate", "vcs.list", "vcs.release", "vcs.status", "wasm.compile"]]]
-    _such_as: Final[_r.Block | _r.Deny | _r.Allow | _r.Ask]
-    Result: TypeAlias = _b.Result
-    _gives: Final[Result]
-    _pending: Final[_b.Pending[_b.Result]]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, **__others: _b.MatchAnything) -> _x.Matcher[AnyEvent]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyClassic(AnyEvent):
-    """Any event that `classic.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["classic.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[True]]
-    _can_be_allowed: Final[Literal[True]]
-    _whole: Final[AnyClassic]
-    _apart: Final[_b.Alone[AnyClassic]]
-    _heard: Final[_b.Heard[Literal["classic.ConfigChange", "classic.CwdChanged", "classic.DirectoryAdded", "classic.Elicitation", "classic.ElicitationResult", "classic.FileChanged", "classic.InstructionsLoaded", "classic.Interrupt", "classic.MessageDisplay", "classic.Notification", "classic.PermissionDenied", "classic.PermissionRequest", "classic.PostCompact", "classic.PostModelSwitch", "classic.PostToolBatch", "classic.PostToolUse", "classic.PostToolUseFailure", "classic.PreCompact", "classic.PreModelSwitch", "classic.PreSkillShellCommand", "classic.PreToolUse", "classic.SessionEnd", "classic.SessionStart", "classic.Setup", "classic.Stop", "classic.StopFailure", "classic.SubagentStart", "classic.SubagentStop", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.UserPromptExpansion", "classic.UserPromptSubmit", "classic.WorktreeCreate", "classic.WorktreeRemove"]]]
-    _such_as: Final[_r.Block | _r.Deny | _r.Allow | _r.Ask]
-    Result: TypeAlias = _r.AnyClassicResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyClassicResult]
-    session_id: Final[str]
-    """Identifies the session. It is the same on all of its events."""
-    transcript_path: Final[str]
-    """The JSONL file that records the conversation. It may lag behind the event."""
-    cwd: Final[str]
-    """The session's working directory at this moment. It follows the model's `cd`."""
-    prompt_id: Final[str | None]
-    """Identifies the prompt that is being worked on."""
-    permission_mode: Final[str | None]
-    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
-    agent_id: Final[str | None | str]
-    """Identifies the subagent that the event comes from. None in the main conversation."""
-    agent_type: Final[str | None | str]
-    """The kind of agent that is running, such as \"Explore\"."""
-    effort: Final[_sk.Effort | None | _sk.Effort | Literal["low", "medium", "high", "xhigh", "max"] | None]
-    """The reasoning effort in force, under `level`."""
-    model: Final[str | None | str | Literal["sonnet", "opus", "haiku", "fable"] | None]
-    """The model in use."""
-    context_window: Final[_sk.ContextWindow | None]
-    """The size of the model's context window."""
-    hook_event_name: Final[Literal["ConfigChange"] | Literal["CwdChanged"] | Literal["DirectoryAdded"] | Literal["Elicitation"] | Literal["ElicitationResult"] | Literal["FileChanged"] | Literal["InstructionsLoaded"] | Literal["Interrupt"] | Literal["MessageDisplay"] | Literal["Notification"] | Literal["PermissionDenied"] | Literal["PermissionRequest"] | Literal["PostCompact"] | Literal["PostModelSwitch"] | Literal["PostToolBatch"] | Literal["PostToolUse"] | Literal["PostToolUseFailure"] | Literal["PreCompact"] | Literal["PreModelSwitch"] | Literal["PreSkillShellCommand"] | Literal["PreToolUse"] | Literal["SessionEnd"] | Literal["SessionStart"] | Literal["Setup"] | Literal["Stop"] | Literal["StopFailure"] | Literal["SubagentStart"] | Literal["SubagentStop"] | Literal["TaskCompleted"] | Literal["TaskCreated"] | Literal["TeammateIdle"] | Literal["UserPromptExpansion"] | Literal["UserPromptSubmit"] | Literal["WorktreeCreate"] | Literal["WorktreeRemove"]]
-    """The event's name, as settings files spell it."""
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, **__others: _b.MatchAnything) -> _x.Matcher[AnyClassic]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyTool(AnyEvent):
-    """Any event that `tool.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["tool.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[True]]
-    _can_be_allowed: Final[Literal[True]]
-    _whole: Final[AnyTool]
-    _apart: Final[_b.Alone[AnyTool]]
-    _heard: Final[_b.Heard[Literal["tool.call", "tool.check", "tool.describe", "tool.judge", "tool.list", "tool.offer", "tool.register", "tool.run"]]]
-    _such_as: Final[_r.Deny | _r.Ask | _r.Allow]
-    Result: TypeAlias = _r.AnyToolResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyToolResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., input: _b.MatchAnything = ..., ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., description: _b.MatchText = ..., isDeferred: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., subagentType: _b.MatchText = ..., name: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[AnyTool]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyAgent(AnyEvent):
-    """Any event that `agent.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["agent.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyAgent]
-    _apart: Final[_b.Alone[AnyAgent]]
-    _heard: Final[_b.Heard[Literal["agent.call", "agent.limits", "agent.list", "agent.offer", "agent.register", "agent.report", "agent.spawn"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyAgentResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyAgentResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True] | bool] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., parentModel: _b.MatchText = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AnyAgent]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyAttribution(AnyEvent):
-    """Any event that `attribution.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["attribution.*"]]
-    _can_be_refused: Final[Literal[False]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyAttribution]
-    _apart: Final[_b.Alone[AnyAttribution]]
-    _heard: Final[_b.Heard[Literal["attribution.text"]]]
-    Result: TypeAlias = _r.AnyAttributionResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyAttributionResult]
-    kind: Final[Literal["pr", "commit", "exemption", "remedy"]]
-    text: Final[str]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["pr", "commit", "exemption", "remedy"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[AnyAttribution]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyAudio(AnyEvent):
-    """Any event that `audio.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["audio.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyAudio]
-    _apart: Final[_b.Alone[AnyAudio]]
-    _heard: Final[_b.Heard[Literal["audio.play", "audio.speak"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyAudioResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyAudioResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ..., text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AnyAudio]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyClock(AnyEvent):
-    """Any event that `clock.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["clock.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyClock]
-    _apart: Final[_b.Alone[AnyClock]]
-    _heard: Final[_b.Heard[Literal["clock.after", "clock.every", "clock.now", "clock.sleep"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyClockResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyClockResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[AnyClock]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyCommand(AnyEvent):
-    """Any event that `command.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["command.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyCommand]
-    _apart: Final[_b.Alone[AnyCommand]]
-    _heard: Final[_b.Heard[Literal["command.describe", "command.list", "command.register", "command.run"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyCommandResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyCommandResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.Match[Literal[True] | bool] = ..., immediate: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., aliases: _b.MatchText = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ..., args: _b.MatchText = ..., origin: _b.Match[_m.PromptOriginComposerMatcher] = ..., presentation: _b.Match[_m.CommandPresentationMatcher] = ...) -> _x.Matcher[AnyCommand]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyConfig(AnyEvent):
-    """Any event that `config.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["config.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyConfig]
-    _apart: Final[_b.Alone[AnyConfig]]
-    _heard: Final[_b.Heard[Literal["config.describe", "config.list", "config.set"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyConfigResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyConfigResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ..., value: _b.Match[str | float | bool] = ..., previous: _b.Match[str | float | bool] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher2] = ...) -> _x.Matcher[AnyConfig]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyEngine(AnyEvent):
-    """Any event that `engine.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["engine.*"]]
-    _can_be_refused: Final[Literal[False]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyEngine]
-    _apart: Final[_b.Alone[AnyEngine]]
-    _heard: Final[_b.Heard[Literal["engine.create"]]]
-    Result: TypeAlias = _r.AnyEngineResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyEngineResult]
-    plugins: Final[tuple[str, ...]]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.MatchText = ...) -> _x.Matcher[AnyEngine]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyEnv(AnyEvent):
-    """Any event that `env.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["env.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyEnv]
-    _apart: Final[_b.Alone[AnyEnv]]
-    _heard: Final[_b.Heard[Literal["env.get", "env.set"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyEnvResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyEnvResult]
-    name: Final[str]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[AnyEnv]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyFs(AnyEvent):
-    """Any event that `fs.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["fs.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyFs]
-    _apart: Final[_b.Alone[AnyFs]]
-    _heard: Final[_b.Heard[Literal["fs.ancestors", "fs.copy", "fs.exists", "fs.list", "fs.read", "fs.remove", "fs.rename", "fs.stat", "fs.write"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyFsResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyFsResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ..., from_: _b.MatchText = ..., to: _b.MatchText = ..., path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ..., ifVersion: _b.MatchNumber = ..., resolve: _b.MatchFlag = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyFs]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyHttp(AnyEvent):
-    """Any event that `http.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["http.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyHttp]
-    _apart: Final[_b.Alone[AnyHttp]]
-    _heard: Final[_b.Heard[Literal["http.fetch"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyHttpResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyHttpResult]
-    url: Final[str]
-    init: Final[_sh.HttpInit | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, url: _b.MatchText = ..., init: _b.Match[_m.HttpInitMatcher] = ...) -> _x.Matcher[AnyHttp]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyMcp(AnyEvent):
-    """Any event that `mcp.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["mcp.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyMcp]
-    _apart: Final[_b.Alone[AnyMcp]]
-    _heard: Final[_b.Heard[Literal["mcp.call", "mcp.connect"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyMcpResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyMcpResult]
-    server: Final[str]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, server: _b.MatchText = ..., tool: _b.MatchText = ..., args: _b.Match[_b.Fields] = ..., asApp: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ...) -> _x.Matcher[AnyMcp]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyModel(AnyEvent):
-    """Any event that `model.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["model.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyModel]
-    _apart: Final[_b.Alone[AnyModel]]
-    _heard: Final[_b.Heard[Literal["model.classify", "model.complete", "model.fork"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyModelResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyModelResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.MatchNumber = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[AnyModel]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyPlugin(AnyEvent):
-    """Any event that `plugin.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["plugin.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyPlugin]
-    _apart: Final[_b.Alone[AnyPlugin]]
-    _heard: Final[_b.Heard[Literal["plugin.register"]]]
-    _such_as: Final[_r.Allow]
-    Result: TypeAlias = _r.AnyPluginResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyPluginResult]
-    name: Final[str]
-    tier: Final[Literal["append", "user", "prepend", "builtin"]]
-    root: Final[str]
-    version: Final[str | None]
-    provenance: Final[str]
-    requiredByOrganization: Final[Literal[True] | None]
-    uses: Final[_sh.PluginRegisterUses]
-    provides: Final[_sh.PluginProvides]
-    unread: Final[tuple[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"], ...]]
-    hosts: Final[_sh.PluginHosts]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., tier: _b.Match[Literal["append", "user", "prepend", "builtin"]] = ..., root: _b.MatchText = ..., version: _b.MatchText = ..., provenance: _b.MatchText = ..., requiredByOrganization: _b.Match[Literal[True]] = ..., uses: _b.Match[_m.PluginRegisterUsesMatcher] = ..., provides: _b.Match[_m.PluginProvidesMatcher] = ..., unread: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _b.Match[_m.PluginHostsMatcher] = ...) -> _x.Matcher[AnyPlugin]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyProcess(AnyEvent):
-    """Any event that `process.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["process.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyProcess]
-    _apart: Final[_b.Alone[AnyProcess]]
-    _heard: Final[_b.Heard[Literal["process.close", "process.end", "process.hookEnv", "process.open", "process.read", "process.run", "process.send", "process.signal", "process.spawn"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyProcessResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyProcessResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ..., env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ..., sandbox: _b.Match[Literal[True]] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., init: _b.Match[_m.ProcessRunInitMatcher] = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., input: _b.MatchText = ..., child: _b.MatchText = ...) -> _x.Matcher[AnyProcess]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyPrompt(AnyEvent):
-    """Any event that `prompt.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["prompt.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyPrompt]
-    _apart: Final[_b.Alone[AnyPrompt]]
-    _heard: Final[_b.Heard[Literal["prompt.attachment", "prompt.autocomplete", "prompt.change", "prompt.compose", "prompt.context", "prompt.edit", "prompt.fill", "prompt.mention", "prompt.paint", "prompt.read", "prompt.section", "prompt.submit", "prompt.suggest"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyPromptResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyPromptResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.Match[str | None] = ..., origin: _b.Match[_m.EngineOriginMatcher] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., name: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ...) -> _x.Matcher[AnyPrompt]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnySession(AnyEvent):
-    """Any event that `session.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["session.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnySession]
-    _apart: Final[_b.Alone[AnySession]]
-    _heard: Final[_b.Heard[Literal["session.append", "session.attach", "session.authorize", "session.compact", "session.cwd", "session.detach", "session.end", "session.id", "session.identity", "session.info", "session.load", "session.machine", "session.measure", "session.messages", "session.model", "session.receive", "session.redact", "session.repo", "session.root", "session.send", "session.start", "session.state", "session.stop", "session.surface", "session.surfaces", "session.turns", "session.usage", "session.version", "session.waitUntil"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnySessionResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnySessionResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher3] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ..., reason: _b.Match[Literal["detach", "end", "clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ..., id: _b.MatchText = ..., context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., to: _b.MatchText = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ..., status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ..., isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ..., label: _b.MatchText = ...) -> _x.Matcher[AnySession]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnySettings(AnyEvent):
-    """Any event that `settings.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["settings.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnySettings]
-    _apart: Final[_b.Alone[AnySettings]]
-    _heard: Final[_b.Heard[Literal["settings.read"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnySettingsResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnySettingsResult]
-    source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
-    layers: Final[tuple[_sh.SettingsLayer, ...]]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, source: _b.Match[Literal["user", "policy", "project", "local", "flag"]] = ..., layers: _b.Match[_m.SettingsLayerMatcher] = ...) -> _x.Matcher[AnySettings]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnySkill(AnyEvent):
-    """Any event that `skill.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["skill.*"]]
-    _can_be_refused: Final[Literal[False]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnySkill]
-    _apart: Final[_b.Alone[AnySkill]]
-    _heard: Final[_b.Heard[Literal["skill.prompt"]]]
-    Result: TypeAlias = _r.AnySkillResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnySkillResult]
-    skill: Final[str]
-    text: Final[str]
-    frontmatter: Final[Mapping[str, _sh.SkillFrontmatterValueHeld]]
-    frontmatterProblem: Final[str | None]
-    source: Final[str]
-    pluginName: Final[str | None]
-    path: Final[str | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, skill: _b.MatchText = ..., text: _b.MatchText = ..., frontmatter: _b.Match[_b.Fields] = ..., frontmatterProblem: _b.MatchText = ..., source: _b.MatchText = ..., pluginName: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[AnySkill]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyState(AnyEvent):
-    """Any event that `state.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["state.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyState]
-    _apart: Final[_b.Alone[AnyState]]
-    _heard: Final[_b.Heard[Literal["state.get", "state.set"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyStateResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyStateResult]
-    plugin: Final[str]
-    key: Final[str]
-    id: Final[str | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[AnyState]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyStore(AnyEvent):
-    """Any event that `store.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["store.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyStore]
-    _apart: Final[_b.Alone[AnyStore]]
-    _heard: Final[_b.Heard[Literal["store.delete", "store.get", "store.keys", "store.set"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyStoreResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyStoreResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ..., isVersioned: _b.Match[Literal[True]] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[AnyStore]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyTelemetry(AnyEvent):
-    """Any event that `telemetry.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["telemetry.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyTelemetry]
-    _apart: Final[_b.Alone[AnyTelemetry]]
-    _heard: Final[_b.Heard[Literal["telemetry.log", "telemetry.mark"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyTelemetryResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyTelemetryResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["anthropic", "collector"]] = ..., event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ..., span: _b.Match[_m.TelemetrySpanMatcher] = ..., feature: _b.MatchText = ..., kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., reason: _b.MatchText = ...) -> _x.Matcher[AnyTelemetry]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyTheme(AnyEvent):
-    """Any event that `theme.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["theme.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyTheme]
-    _apart: Final[_b.Alone[AnyTheme]]
-    _heard: Final[_b.Heard[Literal["theme.clear", "theme.set"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyThemeResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyThemeResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ...) -> _x.Matcher[AnyTheme]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyTurn(AnyEvent):
-    """Any event that `turn.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["turn.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyTurn]
-    _apart: Final[_b.Alone[AnyTurn]]
-    _heard: Final[_b.Heard[Literal["turn.abort", "turn.complete", "turn.start", "turn.step"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyTurnResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyTurnResult]
-    turnId: Final[str]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ..., reason: _b.Match[Literal["refusal", "error", "aborted", "answer"]] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., text: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.MatchNumber = ...) -> _x.Matcher[AnyTurn]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyUi(AnyEvent):
-    """Any event that `ui.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["ui.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyUi]
-    _apart: Final[_b.Alone[AnyUi]]
-    _heard: Final[_b.Heard[Literal["ui.blit", "ui.cancelNotify", "ui.close", "ui.copy", "ui.fault", "ui.focus", "ui.input", "ui.invalidate", "ui.key", "ui.log", "ui.message", "ui.notice", "ui.notify", "ui.offer", "ui.open", "ui.panes", "ui.place", "ui.pointer", "ui.press", "ui.render", "ui.resolve", "ui.scroll", "ui.select", "ui.selection", "ui.status", "ui.tip", "ui.toast", "ui.view"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyUiResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyUiResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.MatchNumber = ..., rows: _b.MatchNumber = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ..., id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher] = ..., value: _b.MatchAnything = ..., text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList", "Prompt"]] = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ..., plugin: _b.MatchText = ..., kind: _b.Match[Literal["submit", "change", "suggestion", "upsell", "hint"]] = ..., event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., action: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ..., data: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ..., place: _b.Match[Literal["prompt", "toast", "bar"]] = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ..., link: _b.Match[_m.PressedLinkMatcher] = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ..., offset: _b.MatchNumber = ..., by: _b.MatchNumber = ..., bodyRows: _b.MatchNumber = ..., contentRows: _b.MatchNumber = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ..., candidates: _b.Match[_m.UiTipCandidateMatcher] = ..., timeoutMs: _b.MatchNumber = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[AnyUi]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyVcs(AnyEvent):
-    """Any event that `vcs.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["vcs.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyVcs]
-    _apart: Final[_b.Alone[AnyVcs]]
-    _heard: Final[_b.Heard[Literal["vcs.detect", "vcs.diff", "vcs.isolate", "vcs.list", "vcs.release", "vcs.status"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyVcsResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyVcsResult]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., vcs: _b.MatchText = ..., base: _b.Match[Literal["default", "head", "fresh"]] = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ..., name: _b.MatchText = ..., from_: _b.MatchText = ..., for_: _b.Match[Literal["session", "agent"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ..., since: _b.MatchText = ...) -> _x.Matcher[AnyVcs]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class AnyWasm(AnyEvent):
-    """Any event that `wasm.*` selects.
-
-    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
-    """
-    _name: Final[Literal["wasm.*"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _whole: Final[AnyWasm]
-    _apart: Final[_b.Alone[AnyWasm]]
-    _heard: Final[_b.Heard[Literal["wasm.compile"]]]
-    _such_as: Final[_r.Deny]
-    Result: TypeAlias = _r.AnyWasmResult
-    _gives: Final[Result]
-    _pending: Final[_r.PendingAnyWasmResult]
-    path: Final[str | None]
-    base64: Final[str]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyWasm]:
-        """A matcher for the events of this class whose fields match. A list means any of its items."""
-
-class ToolCall(AnyTool):
+from hooktypes._types.globs import AnyEvent
+from hooktypes._types.globs import AnyClassic
+from hooktypes._types.globs import AnyTool
+from hooktypes._types.globs import AnyAgent
+from hooktypes._types.globs import AnyAttribution
+from hooktypes._types.globs import AnyAudio
+from hooktypes._types.globs import AnyClock
+from hooktypes._types.globs import AnyCommand
+from hooktypes._types.globs import AnyConfig
+from hooktypes._types.globs import AnyEngine
+from hooktypes._types.globs import AnyEnv
+from hooktypes._types.globs import AnyFs
+from hooktypes._types.globs import AnyHttp
+from hooktypes._types.globs import AnyMcp
+from hooktypes._types.globs import AnyModel
+from hooktypes._types.globs import AnyPlugin
+from hooktypes._types.globs import AnyProcess
+from hooktypes._types.globs import AnyPrompt
+from hooktypes._types.globs import AnySession
+from hooktypes._types.globs import AnySettings
+from hooktypes._types.globs import AnySkill
+from hooktypes._types.globs import AnyState
+from hooktypes._types.globs import AnyStore
+from hooktypes._types.globs import AnyTelemetry
+from hooktypes._types.globs import AnyTheme
+from hooktypes._types.globs import AnyTurn
+from hooktypes._types.globs import AnyUi
+from hooktypes._types.globs import AnyVcs
+from hooktypes._types.globs import AnyWasm
+class ToolCall(_g.AnyTool):
     """Fires for every tool call, around its permission check and its run. `await next(e)` really
     runs the tool.
 
@@ -681,7 +79,7 @@ class ToolCall(AnyTool):
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> ToolCall: ...
 
-class AgentCall(AnyAgent):
+class AgentCall(_g.AnyAgent):
     """Fires when a mod calls `api.agent.call`, which makes a tool call on behalf of an agent, with
     that agent's permissions.
 
@@ -710,7 +108,7 @@ class AgentCall(AnyAgent):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class AgentLimits(AnyAgent):
+class AgentLimits(_g.AnyAgent):
     """Fires when a mod calls `api.agent.limits`, which gives the session's limits on agents: how
     many at once, and how deep.
 
@@ -736,7 +134,7 @@ class AgentLimits(AnyAgent):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class AgentList(AnyAgent):
+class AgentList(_g.AnyAgent):
     """Fires when a mod calls `api.agent.list`, which lists the subagents and teammates that the
     session knows of.
 
@@ -762,7 +160,7 @@ class AgentList(AnyAgent):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class AgentOffer(AnyAgent):
+class AgentOffer(_g.AnyAgent):
     """Fires when the engine decides whether the model may use a kind of agent.
 
     `isOffered=False` hides that kind of agent and keeps it from starting.
@@ -791,7 +189,7 @@ class AgentOffer(AnyAgent):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class AgentRegister(AnyAgent):
+class AgentRegister(_g.AnyAgent):
     """Fires when a mod calls `api.agent.register`, which adds a kind of agent that the model can
     start, under this plugin's name.
 
@@ -835,7 +233,7 @@ class AgentRegister(AnyAgent):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class AgentReport(AnyAgent):
+class AgentReport(_g.AnyAgent):
     """Fires when an agent has ended, before its parent gets the report.
 
     `text` is what the parent reads. `consumed` withholds the report.
@@ -866,7 +264,7 @@ class AgentReport(AnyAgent):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class AgentSpawn(AnyAgent):
+class AgentSpawn(_g.AnyAgent):
     """Fires when the model or a mod is about to start a subagent.
 
     `Deny` keeps the subagent from starting.
@@ -907,7 +305,7 @@ class AgentSpawn(AnyAgent):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class AttributionText(AnyAttribution):
+class AttributionText(_g.AnyAttribution):
     """Fires when the engine words the credit for a commit or a pull request.
 
     `text` is the wording to use.
@@ -933,7 +331,7 @@ class AttributionText(AnyAttribution):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class AudioPlay(AnyAudio):
+class AudioPlay(_g.AnyAudio):
     """Fires when a mod calls `api.audio.play`, which plays a sound, where the platform has a
     player.
 
@@ -962,7 +360,7 @@ class AudioPlay(AnyAudio):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class AudioSpeak(AnyAudio):
+class AudioSpeak(_g.AnyAudio):
     """Fires when a mod calls `api.audio.speak`, which reads text aloud, where the platform has a
     voice.
 
@@ -990,7 +388,7 @@ class AudioSpeak(AnyAudio):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ClockAfter(AnyClock):
+class ClockAfter(_g.AnyClock):
     """Fires when a mod calls `api.clock.after`, which sets a one-off timer, in milliseconds.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1016,7 +414,7 @@ class ClockAfter(AnyClock):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ClockEvery(AnyClock):
+class ClockEvery(_g.AnyClock):
     """Fires when a mod calls `api.clock.every`, which sets a repeating timer, in milliseconds.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1042,7 +440,7 @@ class ClockEvery(AnyClock):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ClockNow(AnyClock):
+class ClockNow(_g.AnyClock):
     """Fires when a mod calls `api.clock.now`, which gives the time as Unix milliseconds.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1067,7 +465,7 @@ class ClockNow(AnyClock):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ClockSleep(AnyClock):
+class ClockSleep(_g.AnyClock):
     """Fires when a mod calls `api.clock.sleep`, which waits for some milliseconds.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1093,7 +491,7 @@ class ClockSleep(AnyClock):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class CommandDescribe(AnyCommand):
+class CommandDescribe(_g.AnyCommand):
     """Fires when a slash command is listed for the menu or for `/help`.
 
     The result sets the command's description and hint, and whether it is hidden.
@@ -1123,7 +521,7 @@ class CommandDescribe(AnyCommand):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class CommandList(AnyCommand):
+class CommandList(_g.AnyCommand):
     """Fires when a mod calls `api.command.list`, which lists the available slash commands.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1148,7 +546,7 @@ class CommandList(AnyCommand):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class CommandRegister(AnyCommand):
+class CommandRegister(_g.AnyCommand):
     """Fires when a mod calls `api.command.register`, which adds a slash command.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1181,7 +579,7 @@ class CommandRegister(AnyCommand):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class CommandRun(AnyCommand):
+class CommandRun(_g.AnyCommand):
     """Fires when a slash command is run.
 
     `text` is the command's output, and `context` goes to the model.
@@ -1208,7 +606,7 @@ class CommandRun(AnyCommand):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ConfigDescribe(AnyConfig):
+class ConfigDescribe(_g.AnyConfig):
     """Fires when an option is listed in `/config`.
 
     The result sets the option's label and description, and whether it is hidden.
@@ -1237,7 +635,7 @@ class ConfigDescribe(AnyConfig):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ConfigList(AnyConfig):
+class ConfigList(_g.AnyConfig):
     """Fires when a mod calls `api.config.list`, which lists the options of `/config`, with their
     values.
 
@@ -1263,7 +661,7 @@ class ConfigList(AnyConfig):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ConfigSet(AnyConfig):
+class ConfigSet(_g.AnyConfig):
     """Fires when the user or a mod changes an option of `/config`.
 
     `value` is what was set. `Deny` refuses the change.
@@ -1292,7 +690,7 @@ class ConfigSet(AnyConfig):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class EngineCreate(AnyEngine):
+class EngineCreate(_g.AnyEngine):
     """Fires at load, while the engine puts together a JavaScript mod's `$`.
 
     The result holds JavaScript functions, so it is of no use to a Python hook.
@@ -1317,7 +715,7 @@ class EngineCreate(AnyEngine):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class EnvGet(AnyEnv):
+class EnvGet(_g.AnyEnv):
     """Fires when a mod calls `api.env.get`, which reads a variable of the engine's environment.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1343,7 +741,7 @@ class EnvGet(AnyEnv):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class EnvSet(AnyEnv):
+class EnvSet(_g.AnyEnv):
     """Fires when a mod calls `api.env.set`, which sets or removes a variable of the engine's
     environment, which later commands inherit.
 
@@ -1371,7 +769,7 @@ class EnvSet(AnyEnv):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class FsAncestors(AnyFs):
+class FsAncestors(_g.AnyFs):
     """Fires when a mod calls `api.fs.ancestors`, which collects files of the given names, such as
     AGENTS.md, from the folders above the project.
 
@@ -1400,7 +798,7 @@ class FsAncestors(AnyFs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class FsCopy(AnyFs):
+class FsCopy(_g.AnyFs):
     """Fires when a mod calls `api.fs.copy`, which copies a file.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1431,7 +829,7 @@ class FsCopy(AnyFs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class FsExists(AnyFs):
+class FsExists(_g.AnyFs):
     """Fires when a mod calls `api.fs.exists`, which tells whether a path exists.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1457,7 +855,7 @@ class FsExists(AnyFs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class FsList(AnyFs):
+class FsList(_g.AnyFs):
     """Fires when a mod calls `api.fs.list`, which lists what a folder holds.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1483,7 +881,7 @@ class FsList(AnyFs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class FsRead(AnyFs):
+class FsRead(_g.AnyFs):
     """Fires when a mod calls `api.fs.read`, which reads a file through the engine, as text or as
     base64.
 
@@ -1517,7 +915,7 @@ class FsRead(AnyFs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class FsRemove(AnyFs):
+class FsRemove(_g.AnyFs):
     """Fires when a mod calls `api.fs.remove`, which removes a file, a link or an empty folder.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1544,7 +942,7 @@ class FsRemove(AnyFs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class FsRename(AnyFs):
+class FsRename(_g.AnyFs):
     """Fires when a mod calls `api.fs.rename`, which moves a file, over any file that is at the
     target.
 
@@ -1576,7 +974,7 @@ class FsRename(AnyFs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class FsStat(AnyFs):
+class FsStat(_g.AnyFs):
     """Fires when a mod calls `api.fs.stat`, which gives the kind, size and modification time of a
     path.
 
@@ -1604,7 +1002,7 @@ class FsStat(AnyFs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class FsWrite(AnyFs):
+class FsWrite(_g.AnyFs):
     """Fires when a mod calls `api.fs.write`, which writes a file through the engine.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1633,7 +1031,7 @@ class FsWrite(AnyFs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class HttpFetch(AnyHttp):
+class HttpFetch(_g.AnyHttp):
     """Fires when a mod calls `api.http.fetch`, which makes an HTTP request through the engine,
     under the organisation's policy.
 
@@ -1661,7 +1059,7 @@ class HttpFetch(AnyHttp):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class McpCall(AnyMcp):
+class McpCall(_g.AnyMcp):
     """Fires when a mod calls `api.mcp.call`, which calls a tool of an MCP server, over the
     session's own connection.
 
@@ -1691,7 +1089,7 @@ class McpCall(AnyMcp):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class McpConnect(AnyMcp):
+class McpConnect(_g.AnyMcp):
     """Fires when a mod calls `api.mcp.connect`, which makes sure that an MCP server is connected.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1718,7 +1116,7 @@ class McpConnect(AnyMcp):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ModelClassify(AnyModel):
+class ModelClassify(_g.AnyModel):
     """Fires when a mod calls `api.model.classify`, which has a model choose a label for a text.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -1746,7 +1144,7 @@ class ModelClassify(AnyModel):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ModelComplete(AnyModel):
+class ModelComplete(_g.AnyModel):
     """Fires when a mod calls `api.model.complete`, which sends a prompt to a model, apart from the
     conversation and at the session's expense.
 
@@ -1789,7 +1187,7 @@ class ModelComplete(AnyModel):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ModelFork(AnyModel):
+class ModelFork(_g.AnyModel):
     """Fires when a mod calls `api.model.fork`, which asks the session's model a side question
     about the conversation, which stays unchanged.
 
@@ -1817,7 +1215,7 @@ class ModelFork(AnyModel):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PluginRegister(AnyPlugin):
+class PluginRegister(_g.AnyPlugin):
     """Fires when another plugin's hooks module is about to be loaded.
 
     `refuse` keeps the module from loading.
@@ -1852,7 +1250,7 @@ class PluginRegister(AnyPlugin):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ProcessClose(AnyProcess):
+class ProcessClose(_g.AnyProcess):
     """Fires when a mod calls `api.process.close`, which kills a process from `process.open`, with
     its children.
 
@@ -1880,7 +1278,7 @@ class ProcessClose(AnyProcess):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ProcessEnd(AnyProcess):
+class ProcessEnd(_g.AnyProcess):
     """Fires when a mod calls `api.process.end`, which closes the standard input of a process from
     `process.open`.
 
@@ -1908,7 +1306,7 @@ class ProcessEnd(AnyProcess):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ProcessHookEnv(AnyProcess):
+class ProcessHookEnv(_g.AnyProcess):
     """Fires when a mod calls `api.process.hookEnv`, which gives the environment variables that a
     command hook of this plugin would get.
 
@@ -1934,7 +1332,7 @@ class ProcessHookEnv(AnyProcess):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ProcessOpen(AnyProcess):
+class ProcessOpen(_g.AnyProcess):
     """Fires when a mod calls `api.process.open`, which starts a process to talk to over its pipes,
     and gives the token that the other `process` calls take.
 
@@ -1964,7 +1362,7 @@ class ProcessOpen(AnyProcess):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ProcessRead(AnyProcess):
+class ProcessRead(_g.AnyProcess):
     """Fires when a mod calls `api.process.read`, which waits for more output from a process from
     `process.open`, or for its exit.
 
@@ -1997,7 +1395,7 @@ class ProcessRead(AnyProcess):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ProcessRun(AnyProcess):
+class ProcessRun(_g.AnyProcess):
     """Fires when a mod calls `api.process.run`, which runs a program to its end, without a shell.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -2024,7 +1422,7 @@ class ProcessRun(AnyProcess):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ProcessSend(AnyProcess):
+class ProcessSend(_g.AnyProcess):
     """Fires when a mod calls `api.process.send`, which writes to the standard input of a process
     from `process.open`.
 
@@ -2054,7 +1452,7 @@ class ProcessSend(AnyProcess):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ProcessSignal(AnyProcess):
+class ProcessSignal(_g.AnyProcess):
     """Fires when a mod calls `api.process.signal`, which sends a signal to a process from
     `process.open`.
 
@@ -2084,7 +1482,7 @@ class ProcessSignal(AnyProcess):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ProcessSpawn(AnyProcess):
+class ProcessSpawn(_g.AnyProcess):
     """Fires when a mod starts a process whose output it streams. The hook is a generator of that
     output.
 
@@ -2123,7 +1521,7 @@ class ProcessSpawn(AnyProcess):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptAttachment(AnyPrompt):
+class PromptAttachment(_g.AnyPrompt):
     """Fires when the engine adds a message of its own for the model, such as a reminder.
 
     `text` is what the model reads. None leaves the message out.
@@ -2151,7 +1549,7 @@ class PromptAttachment(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptAutocomplete(AnyPrompt):
+class PromptAutocomplete(_g.AnyPrompt):
     """Fires while the user types a word in the prompt box.
 
     `suggestions` are added to the completion menu.
@@ -2179,7 +1577,7 @@ class PromptAutocomplete(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptChange(AnyPrompt):
+class PromptChange(_g.AnyPrompt):
     """Fires after something other than typing has changed the prompt box, such as the history.
 
     It only informs: no answer can refuse or change it.
@@ -2205,7 +1603,7 @@ class PromptChange(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptCompose(AnyPrompt):
+class PromptCompose(_g.AnyPrompt):
     """Fires when the system prompt is put together.
 
     `sections` are the system prompt.
@@ -2235,7 +1633,7 @@ class PromptCompose(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptContext(AnyPrompt):
+class PromptContext(_g.AnyPrompt):
     """Fires when the context for a conversation's first message is gathered, CLAUDE.md among it.
 
     `blocks` are the context that the model gets.
@@ -2261,7 +1659,7 @@ class PromptContext(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptEdit(AnyPrompt):
+class PromptEdit(_g.AnyPrompt):
     """Fires when the user types or pastes in the prompt box.
 
     `text` and `cursor` are what the box then shows.
@@ -2292,7 +1690,7 @@ class PromptEdit(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptFill(AnyPrompt):
+class PromptFill(_g.AnyPrompt):
     """Fires when the engine or a mod writes into the prompt box.
 
     `isFilled` says whether the text went into the box.
@@ -2320,7 +1718,7 @@ class PromptFill(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptMention(AnyPrompt):
+class PromptMention(_g.AnyPrompt):
     """Fires before a file that a prompt names with `@` is read. No tool event covers that read.
 
     `Deny` leaves the file unread, and `context` goes to the model with it.
@@ -2350,7 +1748,7 @@ class PromptMention(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptPaint(AnyPrompt):
+class PromptPaint(_g.AnyPrompt):
     """Fires when a mod calls `api.prompt.paint`, which styles parts of the text in the prompt box.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -2377,7 +1775,7 @@ class PromptPaint(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptRead(AnyPrompt):
+class PromptRead(_g.AnyPrompt):
     """Fires when a mod calls `api.prompt.read`, which gives the text in the prompt box, and the
     cursor's position.
 
@@ -2403,7 +1801,7 @@ class PromptRead(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptSection(AnyPrompt):
+class PromptSection(_g.AnyPrompt):
     """Fires for each section of the system prompt. The answer is cached.
 
     `text` is the section. None leaves it out.
@@ -2429,7 +1827,7 @@ class PromptSection(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptSubmit(AnyPrompt):
+class PromptSubmit(_g.AnyPrompt):
     """Fires when a prompt is submitted. Unlike UserPromptSubmit, it lets a hook change the text.
 
     `drop` discards the prompt. To change it, give `next` another `text`.
@@ -2460,7 +1858,7 @@ class PromptSubmit(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PromptSuggest(AnyPrompt):
+class PromptSuggest(_g.AnyPrompt):
     """Fires before a suggestion appears in the prompt box.
 
     `isShown` says whether the suggestion appeared.
@@ -2485,7 +1883,7 @@ class PromptSuggest(AnyPrompt):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionAppend(AnySession):
+class SessionAppend(_g.AnySession):
     """Fires for each message that is added to a conversation.
 
     `message` is what was stored. `Deny` refuses it.
@@ -2514,7 +1912,7 @@ class SessionAppend(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionAttach(AnySession):
+class SessionAttach(_g.AnySession):
     """Fires when a client, such as a phone, connects to the session.
 
     It only informs: no answer can refuse or change it.
@@ -2541,7 +1939,7 @@ class SessionAttach(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionAuthorize(AnySession):
+class SessionAuthorize(_g.AnySession):
     """Fires when a mod calls `api.session.authorize`, which gives a handle with which `http.fetch`
     can use the session's credential.
 
@@ -2567,7 +1965,7 @@ class SessionAuthorize(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionCompact(AnySession):
+class SessionCompact(_g.AnySession):
     """Fires when the conversation is to be compacted.
 
     `messages` are the conversation afterwards. `skip` refuses the compaction.
@@ -2595,7 +1993,7 @@ class SessionCompact(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionCwd(AnySession):
+class SessionCwd(_g.AnySession):
     """Fires when a mod calls `api.session.cwd`, which gives the session's working directory.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -2620,7 +2018,7 @@ class SessionCwd(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionDetach(AnySession):
+class SessionDetach(_g.AnySession):
     """Fires when a client disconnects from the session.
 
     It only informs: no answer can refuse or change it.
@@ -2647,7 +2045,7 @@ class SessionDetach(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionEnd(AnySession):
+class SessionEnd(_g.AnySession):
     """Fires when the session ends. All of its hooks share one short time limit.
 
     It only informs: no answer can refuse or change it.
@@ -2674,7 +2072,7 @@ class SessionEnd(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionId(AnySession):
+class SessionId(_g.AnySession):
     """Fires when a mod calls `api.session.id`, which gives the session's id.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -2699,7 +2097,7 @@ class SessionId(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionIdentity(AnySession):
+class SessionIdentity(_g.AnySession):
     """Fires when a mod calls `api.session.identity`, which tells how the user is signed in.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -2724,7 +2122,7 @@ class SessionIdentity(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionInfo(AnySession):
+class SessionInfo(_g.AnySession):
     """Fires when a mod calls `api.session.info`, which gives facts about the session, such as its
     transcript file and platform.
 
@@ -2750,7 +2148,7 @@ class SessionInfo(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionLoad(AnySession):
+class SessionLoad(_g.AnySession):
     """Fires when a mod is about to replace the conversation.
 
     `skip` keeps the present conversation.
@@ -2776,7 +2174,7 @@ class SessionLoad(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionMachine(AnySession):
+class SessionMachine(_g.AnySession):
     """Fires when a mod calls `api.session.machine`, which gives the operating system and hardware
     that the engine runs on.
 
@@ -2802,7 +2200,7 @@ class SessionMachine(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionMeasure(AnySession):
+class SessionMeasure(_g.AnySession):
     """Fires when the session's use of context, its cost or its rate limits have changed.
 
     It only informs: no answer can refuse or change it.
@@ -2831,7 +2229,7 @@ class SessionMeasure(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionMessages(AnySession):
+class SessionMessages(_g.AnySession):
     """Fires when a mod calls `api.session.messages`, which gives the messages of the conversation,
     or of one agent's.
 
@@ -2867,7 +2265,7 @@ class SessionMessages(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionModel(AnySession):
+class SessionModel(_g.AnySession):
     """Fires when a mod calls `api.session.model`, which gives the name of the session's model.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -2892,7 +2290,7 @@ class SessionModel(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionReceive(AnySession):
+class SessionReceive(_g.AnySession):
     """Fires when a message arrives from outside, such as from another session.
 
     `text` is what the session gets. `consumed` withholds the message.
@@ -2919,7 +2317,7 @@ class SessionReceive(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionRedact(AnySession):
+class SessionRedact(_g.AnySession):
     """Fires when a mod calls `api.session.redact`, which masks the credentials that the engine
     recognises in a text.
 
@@ -2946,7 +2344,7 @@ class SessionRedact(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionRepo(AnySession):
+class SessionRepo(_g.AnySession):
     """Fires when a mod calls `api.session.repo`, which gives the session's repository, or None
     outside one.
 
@@ -2972,7 +2370,7 @@ class SessionRepo(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionRoot(AnySession):
+class SessionRoot(_g.AnySession):
     """Fires when a mod calls `api.session.root`, which gives the project's folder, which the
     model's `cd` does not change.
 
@@ -2998,7 +2396,7 @@ class SessionRoot(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionSend(AnySession):
+class SessionSend(_g.AnySession):
     """Fires when the model or a mod sends a message to another agent or session.
 
     `isDelivered=False`, with a `reason`, keeps the message back.
@@ -3025,7 +2423,7 @@ class SessionSend(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionStart(AnySession):
+class SessionStart(_g.AnySession):
     """Fires when the mod has been loaded. Register commands and tools, and start timers, here.
 
     It only informs: no answer can refuse or change it.
@@ -3052,7 +2450,7 @@ class SessionStart(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionState(AnySession):
+class SessionState(_g.AnySession):
     """Fires when the session turns busy, idle, or waiting for the user.
 
     It only informs: no answer can refuse or change it.
@@ -3078,7 +2476,7 @@ class SessionState(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionStop(AnySession):
+class SessionStop(_g.AnySession):
     """Fires when the user asks the session to stop what it is doing.
 
     It only informs: no answer can refuse or change it.
@@ -3105,7 +2503,7 @@ class SessionStop(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionSurface(AnySession):
+class SessionSurface(_g.AnySession):
     """Fires when a mod calls `api.session.surface`, which gives the first surface that shows the
     session.
 
@@ -3131,7 +2529,7 @@ class SessionSurface(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionSurfaces(AnySession):
+class SessionSurfaces(_g.AnySession):
     """Fires when a mod calls `api.session.surfaces`, which lists the surfaces that show the
     session, such as the terminal and a phone.
 
@@ -3157,7 +2555,7 @@ class SessionSurfaces(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionTurns(AnySession):
+class SessionTurns(_g.AnySession):
     """Fires when a mod calls `api.session.turns`, which counts the user's prompts so far.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -3182,7 +2580,7 @@ class SessionTurns(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionUsage(AnySession):
+class SessionUsage(_g.AnySession):
     """Fires when a mod calls `api.session.usage`, which gives the session's use of context, its
     rate limits and its estimated cost.
 
@@ -3210,7 +2608,7 @@ class SessionUsage(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionVersion(AnySession):
+class SessionVersion(_g.AnySession):
     """Fires when a mod calls `api.session.version`, which gives the version of Claude Code.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -3235,7 +2633,7 @@ class SessionVersion(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionWaitUntil(AnySession):
+class SessionWaitUntil(_g.AnySession):
     """Fires when a mod asks the engine not to exit before some work is done.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -3261,7 +2659,7 @@ class SessionWaitUntil(AnySession):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SettingsRead(AnySettings):
+class SettingsRead(_g.AnySettings):
     """Fires when a mod calls `api.settings.read`, which reads the settings: all of them merged,
     one source's, or one key.
 
@@ -3289,7 +2687,7 @@ class SettingsRead(AnySettings):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SkillPrompt(AnySkill):
+class SkillPrompt(_g.AnySkill):
     """Fires when a skill's text is about to go to the model.
 
     `text` is what the model reads.
@@ -3320,7 +2718,7 @@ class SkillPrompt(AnySkill):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class StateGet(AnyState):
+class StateGet(_g.AnyState):
     """Fires when a mod calls `api.state.get`, which reads a value of the session's state, with its
     version.
 
@@ -3349,7 +2747,7 @@ class StateGet(AnyState):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class StateSet(AnyState):
+class StateSet(_g.AnyState):
     """Fires when a mod calls `api.state.set`, which writes a value of this plugin's state.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -3381,7 +2779,7 @@ class StateSet(AnyState):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class StoreDelete(AnyStore):
+class StoreDelete(_g.AnyStore):
     """Fires when a mod calls `api.store.delete`, which removes a key from the plugin's store.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -3408,7 +2806,7 @@ class StoreDelete(AnyStore):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class StoreGet(AnyStore):
+class StoreGet(_g.AnyStore):
     """Fires when a mod calls `api.store.get`, which reads a value from the plugin's store, which
     outlasts the session.
 
@@ -3436,7 +2834,7 @@ class StoreGet(AnyStore):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class StoreKeys(AnyStore):
+class StoreKeys(_g.AnyStore):
     """Fires when a mod calls `api.store.keys`, which lists the keys of the plugin's store.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -3461,7 +2859,7 @@ class StoreKeys(AnyStore):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class StoreSet(AnyStore):
+class StoreSet(_g.AnyStore):
     """Fires when a mod calls `api.store.set`, which writes a JSON value to the plugin's store,
     which outlasts the session.
 
@@ -3490,7 +2888,7 @@ class StoreSet(AnyStore):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class TelemetryLog(AnyTelemetry):
+class TelemetryLog(_g.AnyTelemetry):
     """Fires when a mod calls `api.telemetry.log`, which records a telemetry event.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -3516,7 +2914,7 @@ class TelemetryLog(AnyTelemetry):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class TelemetryMark(AnyTelemetry):
+class TelemetryMark(_g.AnyTelemetry):
     """Fires when a mod calls `api.telemetry.mark`, which records that a feature was used, and how
     that went.
 
@@ -3546,7 +2944,7 @@ class TelemetryMark(AnyTelemetry):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ThemeClear(AnyTheme):
+class ThemeClear(_g.AnyTheme):
     """Fires when a mod calls `api.theme.clear`, which removes the session's theme, whichever
     plugin set it.
 
@@ -3572,7 +2970,7 @@ class ThemeClear(AnyTheme):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ThemeSet(AnyTheme):
+class ThemeSet(_g.AnyTheme):
     """Fires when a mod calls `api.theme.set`, which replaces the session's theme: its colours,
     backdrop and sounds.
 
@@ -3603,7 +3001,7 @@ class ThemeSet(AnyTheme):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ToolCheck(AnyTool):
+class ToolCheck(_g.AnyTool):
     """Fires when the engine decides whether a tool call is permitted. Nothing runs yet.
 
     `Allow`, `Ask` or `Deny` is the verdict.
@@ -3637,7 +3035,7 @@ class ToolCheck(AnyTool):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ToolDescribe(AnyTool):
+class ToolDescribe(_g.AnyTool):
     """Fires when a tool's description is prepared for the model. The answer is cached.
 
     `description` is what the model reads.
@@ -3666,7 +3064,7 @@ class ToolDescribe(AnyTool):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ToolJudge(AnyTool):
+class ToolJudge(_g.AnyTool):
     """Fires in auto mode, where the classifier would be asked about a tool call.
 
     `Allow`, `Ask` or `Deny` stands in for the classifier's verdict.
@@ -3700,7 +3098,7 @@ class ToolJudge(AnyTool):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ToolList(AnyTool):
+class ToolList(_g.AnyTool):
     """Fires when a mod calls `api.tool.list`, which lists the tools that the model has.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -3725,7 +3123,7 @@ class ToolList(AnyTool):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ToolOffer(AnyTool):
+class ToolOffer(_g.AnyTool):
     """Fires when a tool is listed for the model, and when the model calls it.
 
     `isOffered=False` hides the tool, or refuses the one call.
@@ -3758,7 +3156,7 @@ class ToolOffer(AnyTool):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ToolRegister(AnyTool):
+class ToolRegister(_g.AnyTool):
     """Fires when a mod calls `api.tool.register`, which adds a tool for the model.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -3794,7 +3192,7 @@ class ToolRegister(AnyTool):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ToolRun(AnyTool):
+class ToolRun(_g.AnyTool):
     """Fires when a tool call has passed every check and is about to run. It cannot be rewritten.
 
     `result` is the tool's output. `Deny` fails the call.
@@ -3822,7 +3220,7 @@ class ToolRun(AnyTool):
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> ToolRun: ...
 
-class TurnAbort(AnyTurn):
+class TurnAbort(_g.AnyTurn):
     """Fires when a mod calls `api.turn.abort`, which stops the running turn.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -3848,7 +3246,7 @@ class TurnAbort(AnyTurn):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class TurnComplete(AnyTurn):
+class TurnComplete(_g.AnyTurn):
     """Fires when a turn has ended.
 
     A changed `text` is shown under the model's answer.
@@ -3878,7 +3276,7 @@ class TurnComplete(AnyTurn):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class TurnStart(AnyTurn):
+class TurnStart(_g.AnyTurn):
     """Fires when a turn begins, in the main conversation or in a subagent.
 
     It only informs: no answer can refuse or change it.
@@ -3905,7 +3303,7 @@ class TurnStart(AnyTurn):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class TurnStep(AnyTurn):
+class TurnStep(_g.AnyTurn):
     """Fires for each request to the model. The hook is a generator of the reply's pieces.
 
     The result sums up the reply: its text, its tool calls and why it stopped.
@@ -3941,7 +3339,7 @@ class TurnStep(AnyTurn):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiBlit(AnyUi):
+class UiBlit(_g.AnyUi):
     """Fires when a mod calls `api.ui.blit`, which updates a `Raster` or an `Image` in place, which
     is cheaper than drawing again.
 
@@ -3970,7 +3368,7 @@ class UiBlit(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiCancelNotify(AnyUi):
+class UiCancelNotify(_g.AnyUi):
     """Fires when a mod calls `api.ui.cancelNotify`, which withdraws a notification from
     `ui.notify`.
 
@@ -3997,7 +3395,7 @@ class UiCancelNotify(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiClose(AnyUi):
+class UiClose(_g.AnyUi):
     """Fires when the user or a mod closes a pane.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -4025,7 +3423,7 @@ class UiClose(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiCopy(AnyUi):
+class UiCopy(_g.AnyUi):
     """Fires when a mod calls `api.ui.copy`, which copies text to the user's clipboard.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -4052,7 +3450,7 @@ class UiCopy(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiFault(AnyUi):
+class UiFault(_g.AnyUi):
     """Fires when a `Client` element of this plugin has failed.
 
     It only informs: no answer can refuse or change it.
@@ -4083,7 +3481,7 @@ class UiFault(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiFocus(AnyUi):
+class UiFocus(_g.AnyUi):
     """Fires when the keyboard focus moves within a pane or the band.
 
     `Deny` leaves the focus where it is.
@@ -4112,7 +3510,7 @@ class UiFocus(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiInput(AnyUi):
+class UiInput(_g.AnyUi):
     """Fires when the user types in an `Input`, or submits it.
 
     A hook that answers without `next` keeps the element's callback from running.
@@ -4143,7 +3541,7 @@ class UiInput(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiInvalidate(AnyUi):
+class UiInvalidate(_g.AnyUi):
     """Fires when a mod calls `api.ui.invalidate`, which makes the engine raise a cached event
     again.
 
@@ -4171,7 +3569,7 @@ class UiInvalidate(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiKey(AnyUi):
+class UiKey(_g.AnyUi):
     """Fires for a key press in the terminal. The engine waits only 50 ms for the answer.
 
     A hook that answers without `next` swallows the key.
@@ -4203,7 +3601,7 @@ class UiKey(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiLog(AnyUi):
+class UiLog(_g.AnyUi):
     """Fires when a mod calls `api.ui.log`, which writes a line that the model does not see: to the
     transcript in a mod, and to stderr elsewhere.
 
@@ -4231,7 +3629,7 @@ class UiLog(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiMessage(AnyUi):
+class UiMessage(_g.AnyUi):
     """Fires when a `Client` element of this plugin sends it data.
 
     `props` go to the element that sent the data.
@@ -4261,7 +3659,7 @@ class UiMessage(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiNotice(AnyUi):
+class UiNotice(_g.AnyUi):
     """Fires when a mod calls `api.ui.notice`, which adds a line to the permission dialog of a tool
     call.
 
@@ -4289,7 +3687,7 @@ class UiNotice(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiNotify(AnyUi):
+class UiNotify(_g.AnyUi):
     """Fires when a mod calls `api.ui.notify`, which sends the user a desktop notification.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -4320,7 +3718,7 @@ class UiNotify(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiOffer(AnyUi):
+class UiOffer(_g.AnyUi):
     """Fires before Claude Code shows a hint or an offer of its own.
 
     `isShown=False` suppresses it.
@@ -4347,7 +3745,7 @@ class UiOffer(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiOpen(AnyUi):
+class UiOpen(_g.AnyUi):
     """Fires when a mod calls `api.ui.open`, which opens a pane.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -4382,7 +3780,7 @@ class UiOpen(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiPanes(AnyUi):
+class UiPanes(_g.AnyUi):
     """Fires when a mod calls `api.ui.panes`, which lists this plugin's open panes.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -4407,7 +3805,7 @@ class UiPanes(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiPlace(AnyUi):
+class UiPlace(_g.AnyUi):
     """Fires when a mod calls `api.ui.place`, which adds a row to the transcript.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -4433,7 +3831,7 @@ class UiPlace(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiPointer(AnyUi):
+class UiPointer(_g.AnyUi):
     """Fires when the user clicks the backdrop of this plugin's theme.
 
     It only informs: no answer can refuse or change it.
@@ -4464,7 +3862,7 @@ class UiPointer(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiPress(AnyUi):
+class UiPress(_g.AnyUi):
     """Fires when the user presses a `Button`.
 
     A hook that answers without `next` keeps the button's callback from running.
@@ -4494,7 +3892,7 @@ class UiPress(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiRender(AnyUi):
+class UiRender(_g.AnyUi):
     """Fires when a component of the screen is drawn.
 
     The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
@@ -4523,7 +3921,7 @@ class UiRender(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiResolve(AnyUi):
+class UiResolve(_g.AnyUi):
     """Fires at load, when the engine settles which elements each surface has.
 
     The result holds JavaScript functions, so it is of no use to a Python hook.
@@ -4548,7 +3946,7 @@ class UiResolve(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiScroll(AnyUi):
+class UiScroll(_g.AnyUi):
     """Fires when a pane or the band is scrolled.
 
     `Deny` keeps it from scrolling.
@@ -4580,7 +3978,7 @@ class UiScroll(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiSelect(AnyUi):
+class UiSelect(_g.AnyUi):
     """Fires when the user picks an option of a `Select`.
 
     A hook that answers without `next` keeps the element's callback from running.
@@ -4610,7 +4008,7 @@ class UiSelect(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiSelection(AnyUi):
+class UiSelection(_g.AnyUi):
     """Fires when a mod calls `api.ui.selection`, which gives the text that the user last selected.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -4635,7 +4033,7 @@ class UiSelection(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiStatus(AnyUi):
+class UiStatus(_g.AnyUi):
     """Fires when a mod calls `api.ui.status`, which shows a lasting line of this plugin's under
     the prompt.
 
@@ -4662,7 +4060,7 @@ class UiStatus(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiTip(AnyUi):
+class UiTip(_g.AnyUi):
     """Fires when the spinner needs its next tip.
 
     `id` chooses a tip, and with `text` adds your own. None shows no tip.
@@ -4687,7 +4085,7 @@ class UiTip(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiToast(AnyUi):
+class UiToast(_g.AnyUi):
     """Fires when a mod calls `api.ui.toast`, which shows a short message that goes away by itself.
 
     `Deny` fails the call, and any other result answers it in the engine's place.
@@ -4719,7 +4117,7 @@ class UiToast(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UiView(AnyUi):
+class UiView(_g.AnyUi):
     """Fires when a mod calls `api.ui.view`, which switches the screen to an agent's transcript, or
     back.
 
@@ -4746,7 +4144,7 @@ class UiView(AnyUi):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class VcsDetect(AnyVcs):
+class VcsDetect(_g.AnyVcs):
     """Fires when a mod calls `api.vcs.detect`, which finds the working copy that holds a path.
 
     `value` is the working copy, or None if there is none.
@@ -4771,7 +4169,7 @@ class VcsDetect(AnyVcs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class VcsDiff(AnyVcs):
+class VcsDiff(_g.AnyVcs):
     """Fires when a mod calls `api.vcs.diff`, which lists the files that differ in a working copy.
 
     `files` are the changes. `unknown` says why they cannot be told.
@@ -4800,7 +4198,7 @@ class VcsDiff(AnyVcs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class VcsIsolate(AnyVcs):
+class VcsIsolate(_g.AnyVcs):
     """Fires when a mod calls `api.vcs.isolate`, which makes a separate working copy, by default a
     git worktree.
 
@@ -4838,7 +4236,7 @@ class VcsIsolate(AnyVcs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class VcsList(AnyVcs):
+class VcsList(_g.AnyVcs):
     """Fires when a mod calls `api.vcs.list`, which lists a repository's working copies.
 
     `value` lists the working copies.
@@ -4863,7 +4261,7 @@ class VcsList(AnyVcs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class VcsRelease(AnyVcs):
+class VcsRelease(_g.AnyVcs):
     """Fires when a mod calls `api.vcs.release`, which removes a working copy that `vcs.isolate`
     made.
 
@@ -4894,7 +4292,7 @@ class VcsRelease(AnyVcs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class VcsStatus(AnyVcs):
+class VcsStatus(_g.AnyVcs):
     """Fires when a mod calls `api.vcs.status`, which gives the uncommitted and unpublished work in
     a working copy.
 
@@ -4924,7 +4322,7 @@ class VcsStatus(AnyVcs):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class WasmCompile(AnyWasm):
+class WasmCompile(_g.AnyWasm):
     """Fires when a mod is about to compile WebAssembly.
 
     `Deny` fails the call, and any other result answers it in the engine's place.

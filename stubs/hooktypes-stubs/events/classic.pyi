@@ -12,13 +12,13 @@ from hooktypes._types import base as _b
 from hooktypes._types import matching as _x
 from hooktypes._types import where as _w
 from hooktypes._types import event_results as _r
+from hooktypes._types import globs as _g
 from hooktypes._types import matchers as _m
 from hooktypes._types import common_shapes as _sk
-from hooktypes import events as _events
 
 __all__ = ["ConfigChange", "CwdChanged", "DirectoryAdded", "Elicitation", "ElicitationResult", "FileChanged", "InstructionsLoaded", "Interrupt", "MessageDisplay", "Notification", "PermissionDenied", "PermissionRequest", "PostCompact", "PostModelSwitch", "PostToolBatch", "PostToolUse", "PostToolUseFailure", "PreCompact", "PreModelSwitch", "PreSkillShellCommand", "PreToolUse", "SessionEnd", "SessionStart", "Setup", "Stop", "StopFailure", "SubagentStart", "SubagentStop", "TaskCompleted", "TaskCreated", "TeammateIdle", "UserPromptExpansion", "UserPromptSubmit", "WorktreeCreate", "WorktreeRemove"]
 
-class ConfigChange(_events.AnyClassic):
+class ConfigChange(_g.AnyClassic):
     """Fires when a settings file or a skill changes on disk during the session.
 
     `Block` keeps the change from being applied to this session.
@@ -85,7 +85,7 @@ class ConfigChange(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class CwdChanged(_events.AnyClassic):
+class CwdChanged(_g.AnyClassic):
     """Fires after the session's working directory has changed, as by the model's `cd`.
 
     `watchPaths` replaces the list of watched files. The change cannot be refused.
@@ -152,7 +152,7 @@ class CwdChanged(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class DirectoryAdded(_events.AnyClassic):
+class DirectoryAdded(_g.AnyClassic):
     """Fires after a further working directory has been added to the session.
 
     It only informs: no answer can refuse or change it.
@@ -219,7 +219,7 @@ class DirectoryAdded(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class Elicitation(_events.AnyClassic):
+class Elicitation(_g.AnyClassic):
     """Fires when an MCP server wants input from the user, before the user is asked.
 
     `action` and `content` reply in the user's place, and `Block` declines.
@@ -298,7 +298,7 @@ class Elicitation(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class ElicitationResult(_events.AnyClassic):
+class ElicitationResult(_g.AnyClassic):
     """Fires when the user has replied to an MCP server's question, before the server gets the
     reply.
 
@@ -375,7 +375,7 @@ class ElicitationResult(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class FileChanged(_events.AnyClassic):
+class FileChanged(_g.AnyClassic):
     """Fires when a watched file is changed, created or removed. `watchPaths` in an answer sets
     what is watched.
 
@@ -443,7 +443,7 @@ class FileChanged(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class InstructionsLoaded(_events.AnyClassic):
+class InstructionsLoaded(_g.AnyClassic):
     """Fires when a CLAUDE.md or a rules file has been read into the model's context.
 
     It only informs: no answer can refuse or change it.
@@ -522,7 +522,7 @@ class InstructionsLoaded(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class Interrupt(_events.AnyClassic):
+class Interrupt(_g.AnyClassic):
     """Fires when a running turn is interrupted.
 
     It only informs: no answer can refuse or change it.
@@ -592,7 +592,7 @@ class Interrupt(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class MessageDisplay(_events.AnyClassic):
+class MessageDisplay(_g.AnyClassic):
     """Fires for each piece of the model's reply, just before it is shown.
 
     `displayContent` changes what is shown. The transcript and the model keep the original.
@@ -668,7 +668,7 @@ class MessageDisplay(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class Notification(_events.AnyClassic):
+class Notification(_g.AnyClassic):
     """Fires when Claude Code notifies the user, for example that it waits for permission.
 
     It only informs: no answer can refuse or change it.
@@ -738,7 +738,7 @@ class Notification(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PermissionDenied(_events.AnyClassic):
+class PermissionDenied(_g.AnyClassic):
     """Fires after auto mode has refused a tool call.
 
     `retry` invites the model to try again. The refusal itself stands.
@@ -794,7 +794,7 @@ class PermissionDenied(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_name: str = ..., tool_input: object = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PermissionDenied: ...
 
-class PermissionRequest(_events.AnyClassic):
+class PermissionRequest(_g.AnyClassic):
     """Fires when a tool call needs the user's permission, before the user is asked.
 
     `Allow` or `Deny` answers in the user's place. A changed input travels only with `Allow`.
@@ -848,7 +848,7 @@ class PermissionRequest(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_name: str = ..., tool_input: object = ..., permission_suggestions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PermissionRequest: ...
 
-class PostCompact(_events.AnyClassic):
+class PostCompact(_g.AnyClassic):
     """Fires after the conversation has been compacted.
 
     It only informs: no answer can refuse or change it.
@@ -915,7 +915,7 @@ class PostCompact(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PostModelSwitch(_events.AnyClassic):
+class PostModelSwitch(_g.AnyClassic):
     """Fires after the session has changed to another model.
 
     `additionalContext` goes to the new model. The switch cannot be refused.
@@ -1003,7 +1003,7 @@ class PostModelSwitch(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PostToolBatch(_events.AnyClassic):
+class PostToolBatch(_g.AnyClassic):
     """Fires once when all the tool calls of one reply have finished, before the model is called
     again.
 
@@ -1068,7 +1068,7 @@ class PostToolBatch(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PostToolUse(_events.AnyClassic):
+class PostToolUse(_g.AnyClassic):
     """Fires after a tool call has succeeded, before the model sees its output.
 
     `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
@@ -1128,7 +1128,7 @@ class PostToolUse(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_name: str = ..., tool_input: object = ..., tool_response: object = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PostToolUse: ...
 
-class PostToolUseFailure(_events.AnyClassic):
+class PostToolUseFailure(_g.AnyClassic):
     """Fires after a tool call has run and failed. A shell command's non-zero exit counts.
 
     The reason of a `Block`, and `additionalContext`, go to the model with the error.
@@ -1188,7 +1188,7 @@ class PostToolUseFailure(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUseFailure"] = ..., tool_name: str = ..., tool_input: object = ..., tool_use_id: str = ..., error: str = ..., is_interrupt: bool | None = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PostToolUseFailure: ...
 
-class PreCompact(_events.AnyClassic):
+class PreCompact(_g.AnyClassic):
     """Fires before the conversation is compacted.
 
     `Block` refuses the compaction.
@@ -1255,7 +1255,7 @@ class PreCompact(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PreModelSwitch(_events.AnyClassic):
+class PreModelSwitch(_g.AnyClassic):
     """Fires before the session changes to another model on request.
 
     `Deny` or `Block` refuses the switch, `Ask` has the user confirm it, and `Allow` lets it go
@@ -1344,7 +1344,7 @@ class PreModelSwitch(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class PreSkillShellCommand(_events.AnyClassic):
+class PreSkillShellCommand(_g.AnyClassic):
     """Fires before a shell command that is embedded in a skill or a slash command runs.
 
     `Block` keeps the command from running.
@@ -1423,7 +1423,7 @@ class PreSkillShellCommand(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreSkillShellCommand"] = ..., tool_name: str = ..., tool_input: _sk.ClassicPreSkillShellCommandInputToolInput | _sk.ClassicPreSkillShellCommandInputToolInputDict = ..., tool_use_id: str = ..., command_name: str = ..., command_source: str | None = ..., invoked_by: Literal["user", "other", "claude"] = ...) -> PreSkillShellCommand: ...
 
-class PreToolUse(_events.AnyClassic):
+class PreToolUse(_g.AnyClassic):
     """Fires before a tool call runs and before permission is asked. The tool's arguments are
     fields of the event.
 
@@ -1480,7 +1480,7 @@ class PreToolUse(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ..., **__others: object) -> PreToolUse: ...
 
-class SessionEnd(_events.AnyClassic):
+class SessionEnd(_g.AnyClassic):
     """Fires when the session ends. The engine waits only about 1.5 seconds unless the hook has a
     budget of its own.
 
@@ -1545,7 +1545,7 @@ class SessionEnd(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SessionStart(_events.AnyClassic):
+class SessionStart(_g.AnyClassic):
     """Fires when a session starts, and again after it is resumed, forked, cleared or compacted.
 
     `additionalContext` goes to the model before the first prompt. The start cannot be refused.
@@ -1624,7 +1624,7 @@ class SessionStart(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class Setup(_events.AnyClassic):
+class Setup(_g.AnyClassic):
     """Fires when Claude Code is started with `--init`, `--init-only` or `--maintenance`.
 
     `additionalContext` goes to the model. The set-up cannot be refused.
@@ -1688,7 +1688,7 @@ class Setup(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class Stop(_events.AnyClassic):
+class Stop(_g.AnyClassic):
     """Fires when the model has finished its reply and the turn is about to end. An interrupt does
     not raise it.
 
@@ -1762,7 +1762,7 @@ class Stop(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class StopFailure(_events.AnyClassic):
+class StopFailure(_g.AnyClassic):
     """Fires in place of Stop when an API error has ended the turn.
 
     It only informs: no answer can refuse or change it.
@@ -1832,7 +1832,7 @@ class StopFailure(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SubagentStart(_events.AnyClassic):
+class SubagentStart(_g.AnyClassic):
     """Fires when a subagent starts.
 
     `additionalContext` goes to the subagent. The start cannot be refused.
@@ -1893,7 +1893,7 @@ class SubagentStart(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class SubagentStop(_events.AnyClassic):
+class SubagentStop(_g.AnyClassic):
     """Fires when a subagent has finished its work and is about to report.
 
     `Block` makes the subagent go on working, and its reason says on what.
@@ -1969,7 +1969,7 @@ class SubagentStop(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class TaskCompleted(_events.AnyClassic):
+class TaskCompleted(_g.AnyClassic):
     """Fires when a task of the task list is about to be marked as done.
 
     `Block` leaves the task open, and the model reads the reason.
@@ -2045,7 +2045,7 @@ class TaskCompleted(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class TaskCreated(_events.AnyClassic):
+class TaskCreated(_g.AnyClassic):
     """Fires when a task is being added to the task list.
 
     `Block` refuses the task, and the model reads the reason.
@@ -2121,7 +2121,7 @@ class TaskCreated(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class TeammateIdle(_events.AnyClassic):
+class TeammateIdle(_g.AnyClassic):
     """Fires when a teammate in an agent team is about to go idle.
 
     `Block` keeps the teammate working, and its reason says on what.
@@ -2188,7 +2188,7 @@ class TeammateIdle(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UserPromptExpansion(_events.AnyClassic):
+class UserPromptExpansion(_g.AnyClassic):
     """Fires when a slash command that the user typed is about to be expanded into a prompt.
 
     `Block` refuses the command, and `additionalContext` goes to the model with it.
@@ -2264,7 +2264,7 @@ class UserPromptExpansion(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class UserPromptSubmit(_events.AnyClassic):
+class UserPromptSubmit(_g.AnyClassic):
     """Fires when a prompt has been submitted, before the model sees it.
 
     `Block` refuses the prompt, and `additionalContext` goes to the model with it.
@@ -2337,7 +2337,7 @@ class UserPromptSubmit(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class WorktreeCreate(_events.AnyClassic):
+class WorktreeCreate(_g.AnyClassic):
     """Fires when Claude Code needs an isolated working copy. The hook makes it, in place of `git
     worktree`.
 
@@ -2402,7 +2402,7 @@ class WorktreeCreate(_events.AnyClassic):
         """A copy with these fields changed. None takes an optional one out."""
     _sample = with_
 
-class WorktreeRemove(_events.AnyClassic):
+class WorktreeRemove(_g.AnyClassic):
     """Fires when an isolated working copy is to be removed.
 
     It only informs: no answer can refuse or change it.
