@@ -279,7 +279,7 @@ def _check_short_form(hook: Hook) -> None:
             message = (
                 f".{form} takes a function of (e) or (api, e), so its `{name}` would be given `api`"
             )
-            raise refused(plugin, "bad-hook", message, "bind other values with functools.partial")
+            raise refused(plugin, "bad-hook", message, "put other values after `e`, with defaults")
         _check_yields(plugin, function, streams=False)
     if form in ("observe", "background"):
         return

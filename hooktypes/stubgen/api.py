@@ -17,6 +17,7 @@ from hooktypes.stubgen.text import (
     either,
     function,
     keywords,
+    or_none,
     overloads,
 )
 
@@ -73,7 +74,7 @@ def _signatures(call: str, shapes: Shapes, dicts: Dicts) -> list[tuple[list[str]
     found = []
     for signature in shapes.catalog.entry(f"api/{call}"):
         held = "" if signature["returns"] is False else shapes.type_of(signature["returns"])
-        value = _OWN_VALUES.get(call) or either([held, "None" * signature["nullable"]])
+        value = _OWN_VALUES.get(call) or or_none(held, signature["nullable"])
         if "chunk" in signature:
             returns = f"_h.HookStream[{shapes.type_of(signature['chunk'])}, {value}]"
         else:
@@ -87,11 +88,14 @@ def _forms(parameters: list[Schema], shapes: Shapes, dicts: Dicts) -> list[list[
     spelt = [
         f"{attribute(each['name'])}_: "
         + either(
-            [*dicts.plain_types(each["schema"]), "None" * (each["nullable"] > each["optional"])]
+            [
+                *dicts.plain_types(each["schema"]),
+                "None" if each["nullable"] > each["optional"] else "",
+            ]
         )
         for each in parameters
     ]
-    defaults = [" = ..." * each["optional"] for each in parameters]
+    defaults = [" = ..." if each["optional"] else "" for each in parameters]
     forms = [["self", *map(str.__add__, spelt, defaults), "/"]]
     for at, parameter in enumerate(parameters):
         if all(later["optional"] for later in parameters[at + 1 :]):
@@ -106,7 +110,6 @@ def _forms(parameters: list[Schema], shapes: Shapes, dicts: Dicts) -> list[list[
 def _as_keywords(shape: Schema, dicts: Dicts) -> list[str]:
     required = shape.get("required", ())
     types = {
-        key: either([each, "None" * (key not in required)])
-        for key, each in dicts.plain_fields(shape).items()
+        key: or_none(each, key not in required) for key, each in dicts.plain_fields(shape).items()
     }
-    return keywords(types, required, "object" * is_open(shape))
+    return keywords(types, required, "object" if is_open(shape) else "")

@@ -57,7 +57,7 @@ def _marks(name: str, events: list[type[Event]]) -> list[str]:
         f"_whole: Final[{name}]",
         f"_apart: Final[_b.Alone[{name}]]",
         f"_heard: Final[_b.Heard[{literal(map(name_of, events))}]]",
-        *[f"_such_as: Final[{verdicts}]"] * (verdicts != "Never"),
+        "" if verdicts == "Never" else f"_such_as: Final[{verdicts}]",
     ]
 
 

@@ -71,7 +71,7 @@ def alias_of(module_name: str) -> str:
 
 
 def home_of(cls: type[Event]) -> str:
-    """The alias of a class's stub. Globs stand apart, so that a classic hook reads no mod's events."""
+    """The alias of a class's stub. Globs stand apart from the large stub of mods' events."""
     return "_g" if "*" in name_of(cls) else alias_of(cls.__module__)
 
 

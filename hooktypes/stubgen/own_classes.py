@@ -112,7 +112,7 @@ class OwnClasses:
         modules = {cls.__module__ for cls in (*written, *exact)} - {_FLAT}
         namespaces = [self._namespace(module, written) for module in sorted(modules)]
         text = "\n".join([*written.values(), *namespaces, *where.helpers, self._results.source()])
-        return tool_name_source(self.catalog.tool_names) * ("_ToolName" in text) + text
+        return tool_name_source(self.catalog.tool_names) + text if "_ToolName" in text else text
 
     def _namespace(self, module: str, written: Mapping[type[Event], str]) -> str:
         """A class that stands for one of the modules of `hooktypes.events`."""

@@ -29,6 +29,7 @@ from hooktypes.stubgen.text import (
     keywords,
     literal,
     module,
+    or_none,
     overloads,
     quoted,
     unused,
@@ -102,20 +103,21 @@ class _Writer:
         unchecked += anything.signatures(pattern, "matcher: _b.AnyMatcher")
         variables = ("_E", "_N", "_F", "_R")
         exact = f"pattern: _h.ExactMatcher[{', '.join(variables)}]"
-        first = _exact_forms("", *variables).signatures(exact, doc=BY_CLASS) * any(
-            self.wheres.values()
-        )
+        by_where = _exact_forms("", *variables).signatures(exact, doc=BY_CLASS)
+        first = by_where if any(self.wheres.values()) else []
         names = [either([literal(sorted(self._patterns)), "_h.Unnamed"])]
         return on_source([*self._signatures, *unchecked], names, "_h.StaleStubs", first, "_on")
 
     def add(self, use: Use) -> None:
         chosen, exact = use.selection, self._exact(use.selection, None)
         entry = self._own.catalog.event(chosen.pattern.text)
-        kind = "Stream" * ("chunk" in entry)
+        kind = "Stream" if "chunk" in entry else ""
         guards = self._guards(use)
         following = self._with_guards(f"_h.{kind}Next[{exact.kept}]", guards)
         catching = self._with_guards(f"_h.{kind}Caught[{exact.kept}]", guards)
-        answer = exact.answer + f" | _b.Answer[{exact.kept}]" * (" | " in exact.kept)
+        answer = exact.answer
+        if " | " in exact.kept:
+            answer += f" | _b.Answer[{exact.kept}]"
         if kind:
             answer = f"{self._own.shapes.type_of(entry['chunk'])} | _h.Done[{exact.results}]"
         types = (exact.event, following, catching, answer)
@@ -205,7 +207,7 @@ def _options(user_config: Mapping[str, Schema]) -> str:
         types[key] = f"tuple[{one}, ...]" if spec.get("multiple") else one
     always = {key for key, spec in user_config.items() if spec.get("required") or "default" in spec}
     lines = attributes(
-        {key: either([each, "None" * (key not in always)]) for key, each in types.items()},
+        {key: or_none(each, key not in always) for key, each in types.items()},
         {key: str(spec.get("description", "")) for key, spec in user_config.items()},
     )
     lines += overloads(

@@ -106,7 +106,7 @@ class _Page:
     def _fields(self, members: list[Schema], docs: Mapping[str, str]) -> list[str]:
         required = required_keys(members)
         spelt = {
-            key: f"{key}{'?' * (key not in required)}: {self._spelt(schema)}"
+            key: f"{key}{'' if key in required else '?'}: {self._spelt(schema)}"
             for key, schema in merged_fields(members).items()
             if schema is not False
         }

@@ -177,7 +177,7 @@ class Results:
         info, key = info_of(cls), tool_field(cls)
         name, tag = self.class_name(info.pattern), info.tag or ""
         if key is None:
-            return name + pascal(tag) * (tag in self._tagged[info.pattern])
+            return name + pascal(tag) if tag in self._tagged[info.pattern] else name
         tool: Schema = info.catalog.entry(f"tool/{tag}") if tag else {"output": True}
         spelt = self._shapes.type_of(tool["output"], key == _NEW_OUTPUT) if key != NEW_INPUT else ""
         # The whole union is the argument, since pyrefly finds no TypedDict in a nested one.
@@ -217,8 +217,8 @@ class Results:
     def _classes(self, event: str, group: list[str]) -> str:
         parent, name = self.parents[event], self.class_name(event)
         key, lines = tool_field(parent), self._body(event, None, group)
-        parameter = "[_T_co, _For_co]" * bool(key)
-        base = self._bases(group) + f", Generic{parameter}" * bool(key)
+        parameter = "[_T_co, _For_co]" if key else ""
+        base = self._bases(group) + (f", Generic{parameter}" if key else "")
         if at := group.index(event):
             base = self.class_name(group[at - 1]) + parameter
             inherited = self._body(group[at - 1], None, group)

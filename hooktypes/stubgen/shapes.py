@@ -19,6 +19,7 @@ from hooktypes.stubgen.text import (
     function,
     keywords,
     literal,
+    or_none,
     overloads,
     quoted,
     typed_dict,
@@ -201,7 +202,7 @@ class Shapes:
         """The type of each field as a hook gives it. None leaves an optional one out."""
         required = required_keys(members)
         return {
-            key: either([self.type_of(schema, writing=True), "None" * (key not in required)])
+            key: or_none(self.type_of(schema, writing=True), key not in required)
             for key, schema in merged_fields(members).items()
             if schema is not False
         }
@@ -223,7 +224,7 @@ class Shapes:
             for key, held in (odd | {"str": "object"} if odd else {}).items()
         ]
         any_attribute = function("__getattr__", ["self", "name: str", "/"], "object")
-        return [*overloads(subscripts), *[any_attribute] * bool(others_type(members))]
+        return [*overloads(subscripts), any_attribute if others_type(members) else ""]
 
     def constructor_keywords(self, members: list[Schema], implied_tags: bool = True) -> list[str]:
         """With `implied_tags`, a field that has one possible value may be left out."""

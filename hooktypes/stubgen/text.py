@@ -68,6 +68,10 @@ def either(types: Iterable[str]) -> str:
     return " | ".join(sorted(distinct, key="None".__eq__)) or "Never"
 
 
+def or_none(held: str, is_optional: bool) -> str:
+    return either([held, "None"] if is_optional else [held])
+
+
 def attribute(key: str) -> str | None:
     """The attribute for a wire key, or None if the key can only be subscripted."""
     if not re.fullmatch(r"[A-Za-z]\w*|_meta", key, re.ASCII) or key in ("with", "with_"):
@@ -84,7 +88,8 @@ def docstring(*paragraphs: str) -> str:
     """A docstring of the paragraphs that are not empty, or "" if all are."""
     text = "\n\n".join(filter(None, map(str.strip, paragraphs)))
     lines = [quoted(line)[1:-1] for long in text.splitlines() for line in _wrapped(long)]
-    return '"""' + "\n".join(lines) + "\n" * (len(lines) > 1) + '"""' if text else ""
+    end = '\n"""' if len(lines) > 1 else '"""'
+    return '"""' + "\n".join(lines) + end if text else ""
 
 
 def _wrapped(line: str) -> list[str]:
@@ -107,19 +112,20 @@ def function(name: str, parameters: Iterable[str], returns: str, doc: str = "") 
 def keywords(types: Mapping[str, str], required: Container[str] = (), rest: str = "") -> list[str]:
     """Keyword-only parameters for these keys. `rest` is the type of any other, if one is taken."""
     named = [
-        f"{name}: {each}" + " = ..." * (key not in required)
+        f"{name}: {each}" if key in required else f"{name}: {each} = ..."
         for key, each in types.items()
         if (name := attribute(key))
     ]
-    return [*["*"] * bool(named), *named, *[f"**__others: {rest}"] * bool(rest)]
+    parameters = ["*", *named] if named else []
+    return [*parameters, f"**__others: {rest}"] if rest else parameters
 
 
 def with_arguments(summary: str, parameters: Iterable[str], docs: Mapping[str, str]) -> str:
     """A function's description, in the form from which an editor takes the words for a keyword."""
     names = {each.partition(":")[0] for each in parameters}
     listed = [f"{attribute(key)}: {text}" for key, text in docs.items() if attribute(key) in names]
-    lines = (" ".join(each.split()) for each in listed)
-    return "\n".join([summary, *["\nArgs:"] * bool(listed), *(f"    {each}" for each in lines)])
+    lines = ["    " + " ".join(each.split()) for each in listed]
+    return "\n".join([summary, "", "Args:", *lines]) if lines else summary
 
 
 def attributes(types: Mapping[str, str], docs: Mapping[str, str]) -> list[str]:
@@ -142,7 +148,7 @@ def typed_dict(
     """With `closed`, ty too refuses other keywords where the dict is unpacked."""
     needed = set(required)
     types = {key: f"Required[{each}]" if key in needed else each for key, each in fields.items()}
-    options = "total=False" + ", closed=True" * closed
+    options = "total=False, closed=True" if closed else "total=False"
     if all(attribute(key) == key for key in types):
         return block(f"class {name}(TypedDict, {options})", (f"{k}: {v}" for k, v in types.items()))
     pairs = ", ".join(f"{quoted(key)}: {each}" for key, each in types.items())

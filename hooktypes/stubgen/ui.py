@@ -10,7 +10,7 @@ from hooktypes.schemas.schema import branches
 from hooktypes.stubgen.dicts import Dicts
 from hooktypes.stubgen.layout import TYPES, qualified
 from hooktypes.stubgen.shapes import Shapes
-from hooktypes.stubgen.text import either, function, keywords
+from hooktypes.stubgen.text import either, function, keywords, or_none
 from hooktypes.ui.elements import constructor_names
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _constructor(name: str, shapes: Shapes, dicts: Dicts) -> str:
     for key, callback in element["callbacks"].items():
         types[key] = _callback_type(callback["params"], shapes)
         required |= {key} if callback["required"] else set()
-    types = {key: either([each, "None" * (key not in required)]) for key, each in types.items()}
+    types = {key: or_none(each, key not in required) for key, each in types.items()}
     parameters = keywords(types, required)
     if element["children"]:
         parameters[:1] = ["*children: Child"]

@@ -96,7 +96,7 @@ def _class(verdict: _Verdict, shapes: Shapes, results: Results) -> str:
     # The last class of a group extends all the others.
     parents = [results.parents[group[-1]] for group in groups]
     bases = [
-        results.class_name(name_of(parent)) + "[Never]" * (tool_field(parent) == OUTPUT)
+        results.class_name(name_of(parent)) + ("[Never]" if tool_field(parent) == OUTPUT else "")
         for parent in parents
     ]
     given = _other_fields(verdict.key, events, shapes)

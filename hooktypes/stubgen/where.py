@@ -111,7 +111,7 @@ class Where:
         if "*" in info.pattern:
             return self._glob_parameters(cls)
         takes_any = any(map(is_open, info.members)) and not _is_tool_event(cls)
-        return keywords(self.match_types(cls), rest="_b.MatchAnything" * takes_any)
+        return keywords(self.match_types(cls), rest="_b.MatchAnything" if takes_any else "")
 
     def _glob_parameters(self, glob: type[Event]) -> list[str]:
         keys = merged_fields([one for cls in events_under(glob) for one in info_of(cls).members])
@@ -125,7 +125,7 @@ class Where:
         `copier` is the class's `with_`, typed to return Self.
         """
         info, name = info_of(cls), self._name_of(cls)
-        stem = "_" * (not prefix) + pascal(info.pattern) + (cls.__name__ if info.tag else "")
+        stem = ("" if prefix else "_") + pascal(info.pattern) + (cls.__name__ if info.tag else "")
         narrowing = [
             _call(key, value, event)
             for key, value, event in (*self._by_variant(cls), *self._by_field(cls, copier))
