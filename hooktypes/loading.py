@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-import marshal
 import os
 import sys
-from _frozen_importlib_external import (
-    PathFinder,
-    SourceFileLoader,
-)  # `importlib` is slow to import.
 
-from hooktypes.catalog import CatalogError, find_above, use_for
+from hooktypes.catalog import CatalogError, find_above
 from hooktypes.chain.chain import Chain
-from hooktypes.chain.places import error_place, is_users_code
+from hooktypes.chain.places import error_place
 from hooktypes.chain.registration import RegistrationError
 from hooktypes.chain.signatures import takes
+from hooktypes.importing import SOURCES, default_name, import_hooks_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-    from importlib.machinery import ModuleSpec
-    from types import CodeType, ModuleType
+    from collections.abc import Callable, Iterable, Iterator, Mapping
+    from types import ModuleType
     from typing import Any
 
     from hooktypes.chain.hook import Plugin
@@ -37,10 +32,6 @@ _ABOUT_THE_CODE = (
     *(SyntaxError, ImportError, NameError, AttributeError),
     *(RegistrationError, CatalogError),
 )
-# Files share this many places in the cache, so that it cannot grow without end.
-_CACHE_SLOTS = 251
-# Each file of the user's that was loaded, with what it held then.
-SOURCES: dict[str, bytes] = {}
 
 
 class LoadError(Exception):
@@ -113,6 +104,7 @@ def load(
     try:
         if is_path:
             module = import_hooks_file(path)
+            _refuse_replaced_register(path)
         register = source if module is None else getattr(module, "register", None)
         if not callable(register):
             raise LoadError("it has no register function", place=path, fix=_ADD_REGISTER)
@@ -145,8 +137,24 @@ def load_for_reading(
     return load(path, options={**unset, **(options or {})}, chain=chain)
 
 
-def default_name(path: str) -> str:
-    return os.path.splitext(os.path.basename(path))[0] or "plugin"
+def _refuse_replaced_register(path: str) -> None:
+    """A pasted example brings its own `register`, which would switch off the rules above it."""
+    source = SOURCES[os.path.abspath(path)]
+    if source.count(b"def register") < 2:
+        return
+    import ast
+
+    functions, unused = (ast.FunctionDef, ast.AsyncFunctionDef), None
+    for statement in ast.parse(source).body:
+        if isinstance(statement, functions) and statement.name == "register":
+            if unused:
+                cause = f"this register replaces the one on line {unused}, whose rules are then off"
+                fix = "move its body into that one"
+                raise LoadError(cause, place=f"{path}:{statement.lineno}", fix=fix)
+            unused = None if statement.decorator_list else statement.lineno
+        elif any(getattr(node, "id", None) == "register" for node in ast.walk(statement)):
+            # It is kept under another name, as in `first = register`.
+            unused = None
 
 
 def _load_error(error: BaseException, path: str) -> LoadError:
@@ -171,87 +179,6 @@ def _load_error(error: BaseException, path: str) -> LoadError:
         except AttributeError as missing:
             return LoadError(str(missing if error.path else error), place=place)
     return LoadError(f"{type(error).__name__}: {error}", place=place)
-
-
-def import_hooks_file(path: str) -> ModuleType:
-    """Runs the file afresh. Its neighbours can be imported by name, or relatively."""
-    path = os.path.abspath(path)
-    folder = os.path.dirname(path)
-    use_for(folder)
-    if folder not in sys.path:
-        sys.path.append(folder)
-    package = type(sys)(f"_hooks_{len(sys.modules)}")
-    package.__path__ = [folder]
-    module = type(sys)(f"{package.__name__}.{default_name(path)}")
-    module.__file__, module.__package__ = path, package.__name__
-    sys.modules.update({package.__name__: package, module.__name__: module})
-    if _UsersFinder not in sys.meta_path:
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), _UsersFinder)
-    _UsersLoader(module.__name__, path).exec_module(module)
-    return module
-
-
-def is_any_source_changed() -> bool:
-    """Whether a file of the user's differs from what this process loaded, or is gone."""
-    for path, loaded in list(SOURCES.items()):
-        try:
-            with open(path, "rb") as file:
-                if file.read() != loaded:
-                    return True
-        except OSError:
-            return True
-    return False
-
-
-class _UsersLoader(SourceFileLoader):
-    """Reads a file each time, and leaves no `__pycache__` in the user's project.
-
-    Python's own cache goes by timestamps, and would miss a rule that is edited twice in a second.
-    """
-
-    def get_code(self, fullname: str) -> CodeType:
-        SOURCES[self.path] = source = self.get_data(self.path)
-        return _compiled(source, self.path)
-
-
-def _compiled(source: bytes, path: str) -> CodeType:
-    """The code of `source`. A virtual environment keeps it, beside the very text that it came from.
-
-    The first call of `compile` builds every class of `ast`, which takes a tenth of a whole run.
-    """
-    slot = int.from_bytes(os.fsencode(path)) % _CACHE_SLOTS
-    cache = os.path.join(sys.prefix, "hooktypes-cache", f"{slot}.{sys.implementation.cache_tag}")
-    key, is_virtual = (path, source, sys.flags.optimize), sys.prefix != sys.base_prefix
-    try:
-        with open(cache, "rb") as file:
-            kept: tuple[object, CodeType] = marshal.loads(file.read())
-        if kept[0] == key:
-            return kept[1]
-    except (OSError, EOFError, ValueError, TypeError):
-        pass  # Nothing is kept yet, or it is damaged.
-    code = compile(source, path, "exec", dont_inherit=True)
-    if is_virtual and not sys.dont_write_bytecode:
-        from contextlib import suppress
-
-        from hooktypes.safe_writing import write_file
-
-        # A read-only environment only costs time. The text may hold secrets, hence the mode.
-        with suppress(OSError):
-            write_file(cache, marshal.dumps((key, code)), new_mode=0o600)
-    return code
-
-
-class _UsersFinder:
-    """Finds what Python would, and has the user's own files loaded without Python's cache."""
-
-    @staticmethod
-    def find_spec(
-        name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path, target)
-        if spec and type(spec.loader) is SourceFileLoader and is_users_code(spec.loader.path, name):
-            spec.loader = _UsersLoader(name, spec.loader.path)
-        return spec
 
 
 def manifest_above(path: str) -> tuple[str, dict[str, Any]]:

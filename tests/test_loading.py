@@ -5,12 +5,14 @@ import sys
 
 import pytest
 
-from hooktypes.loading import import_hooks_file
+from hooktypes.importing import import_hooks_file
 from tests.workspace import call, denial, module
 
 FAULTY = {
     "register adds no hook": module("pass"),
     "hooks.py: register adds no hook": "async def register(on): pass",
+    "hooks.py:10: this register replaces the one on line 6": module("on(Bash).deny()")
+    + "\n\ndef register(on): on(Read).deny()",
     "register is a generator": module("yield on(Bash).deny('no')"),
     "hooks.py:7: this call of on was given no hook": module("on(Bash).deny\non(Read).allow()"),
 }
@@ -22,6 +24,11 @@ def test_a_module_that_would_leave_a_rule_off_is_refused(work, command, cause):
     work.write("hooks.py", FAULTY[cause])
     name, *flags = command.split()
     assert cause in work.hooktypes(name, "hooks.py", *flags, stdin=call(), status=1).stderr
+
+
+def test_a_register_that_is_kept_under_another_name_may_be_defined_again(work):
+    source = module("on(Bash).deny('first')") + "\nfirst = register\ndef register(on): first(on)"
+    assert denial(work.answer(source, call(command="ls"))) == "first"
 
 
 def test_options_may_switch_every_hook_off(work):
@@ -53,7 +60,7 @@ def test_the_environment_keeps_compiled_code_for_its_owner_and_survives_damage(
     [kept] = (tmp_path / "env" / "hooktypes-cache").iterdir()
     assert kept.stat().st_mode & 0o077 == 0
     with monkeypatch.context() as patch:
-        patch.setattr("hooktypes.loading.compile", None, raising=False)
+        patch.setattr("hooktypes.importing.compile", None, raising=False)
         assert import_hooks_file(str(file)).WORD == 1
     for damaged in (b"", b"N", kept.read_bytes()[:-9]):
         kept.write_bytes(damaged)

@@ -14,7 +14,8 @@ from hooktypes.catalog import Catalog, CatalogError, current
 from hooktypes.chain.chain import Chain
 from hooktypes.chain.hook import Hook
 from hooktypes.generated import declared_in
-from hooktypes.loading import LoadError, import_hooks_file, load_for_reading, manifest_above
+from hooktypes.importing import import_hooks_file
+from hooktypes.loading import LoadError, load_for_reading, manifest_above
 from hooktypes.safe_writing import write_file
 from hooktypes.stubgen.bound import bound_matchers
 from hooktypes.stubgen.project import COMMAND, runtime_source, stub_source

@@ -26,7 +26,8 @@ from hooktypes.hosts.isolation import contain_exits
 from hooktypes.hosts.resident import ResidentHost
 from hooktypes.hosts.server.wire import Message, Wire
 from hooktypes.hosts.watchdog import NO_HOOK, SupervisedWatchdog
-from hooktypes.loading import LoadError, is_any_source_changed
+from hooktypes.importing import is_any_source_changed
+from hooktypes.loading import LoadError
 from hooktypes.sessions import starting_folder
 
 

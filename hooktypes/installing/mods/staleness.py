@@ -12,10 +12,11 @@ from hooktypes.hosts.mod.record import (
     hooks_as_built,
     whole_record,
 )
+from hooktypes.importing import SOURCES
 from hooktypes.installing.mods.build.main import SCRIPT, generate
 from hooktypes.installing.mods.carried import carried_files
 from hooktypes.installing.mods.main import Mod, manifest_of
-from hooktypes.loading import SOURCES, LoadError
+from hooktypes.loading import LoadError
 from hooktypes.requirements.providing import load_with_requirements
 from hooktypes.requirements.script_block import normal_name
 

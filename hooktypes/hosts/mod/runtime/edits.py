@@ -7,7 +7,7 @@ import os
 import time
 from pathlib import Path
 
-from hooktypes.loading import SOURCES
+from hooktypes.importing import SOURCES
 
 
 class Edits:
