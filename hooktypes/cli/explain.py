@@ -20,7 +20,7 @@ from hooktypes.cli.explanation_text import text_lines
 from hooktypes.cli.paths import shown
 from hooktypes.cli.printable import printable
 from hooktypes.event_log import INVENTED
-from hooktypes.hosts.classic.entries import module_of
+from hooktypes.hosts.classic.entries import mark_of, module_of
 from hooktypes.hosts.classic.wire import PayloadError
 from hooktypes.settings.loading import is_plugin, load_file, load_project
 from hooktypes.settings.model import CommandHandler, Configuration, Group, Provenance, Source
@@ -149,13 +149,15 @@ def _described(
 ) -> dict[str, Any]:
     handler = verdict.handler
     module = module_of(handler, configuration) if handler.raw else handler.file
+    # The command that `install` writes is mostly the shell around `run`.
+    is_ours = handler.type == "command" and (not handler.raw or mark_of(handler.raw))
     hooks = (
         hook_verdicts(module, payload, handler, configuration) if module and verdict.fires else []
     )
     return {
         "place": shown(handler.place),
         "type": handler.type,
-        "label": handler.label if handler.raw else f"hooktypes run {shown(handler.file)}",
+        "label": f"hooktypes run {shown(module)}" if module and is_ours else handler.label,
         "fires": verdict.fires,
         "hears_event": verdict.cause != "event",
         "reason": verdict.reason,

@@ -21,7 +21,15 @@ def text_lines(report: Fields, shows_all: bool) -> Iterator[str]:
         verb = "fires" if handler["fires"] else "skips"
         yield f"{verb}  {handler['place']}  {handler['type']}: {handler['label']}"
         details = [handler["reason"], *_hook_lines(handler, shows_all), handler.get("answer")]
-        yield from (f"       {detail}" for detail in details if detail)
+        for detail in filter(None, details):
+            yield from _hanging("       ", detail)
+
+
+def _hanging(start: str, text: str) -> Iterator[str]:
+    """A text's later lines are indented, so that none can pass for a line of the report."""
+    first, *rest = text.rstrip("\n").split("\n")
+    yield start + first
+    yield from (" " * (len(start) + 2) + line for line in rest)
 
 
 def _headline(event: str, decision: str | None) -> str:
@@ -32,7 +40,7 @@ def _headline(event: str, decision: str | None) -> str:
 def _decided(report: Fields) -> Iterator[str]:
     yield _headline(report["event"], report["decision"])
     if report["reason"]:
-        yield f"reason: {report['reason']}"
+        yield from _hanging("reason: ", report["reason"])
     if report["updatedInput"] is not None:
         yield f"updated input: {json.dumps(report['updatedInput'], ensure_ascii=False)}"
     yield from (f"context: {text}" for text in report["additionalContext"])

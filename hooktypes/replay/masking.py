@@ -12,6 +12,7 @@ _SECRETS = re.compile(
             r"((?:authorization|cookie|api-key|-token): *(?:bearer |basic |token )?)[^\s\"'`]++",
             rf"""({_NAME}(?:=|["']: *)|--[\w-]{{0,20}}{_NAME} +|bearer +){_VALUE}""",
             rf"((?:-u|--user)[ =][\w.@-]{{1,80}}:){_VALUE}",
+            rf"(\b(?:mysql\w*|mariadb[\w-]*|sshpass)\b[^\n;&|]{{0,200}}? (?-i:-p) ?){_VALUE}",
             r"(://[^\s/:@]{0,200}+:)[^\s/@]{1,200}+(?=@)",
             r"\b(sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza)[\w-]{8,}+",
         )

@@ -107,7 +107,7 @@ def _words(text: str) -> list[Choices]:
 
 def _slip(text: str, words: list[Choices]) -> tuple[str, str] | None:
     """The cause and the fix, for a spec that cannot mean what it seems to."""
-    one_each = 'give each command its own spec, as in Runs("git reset --hard") | Runs("git clean")'
+    one_each = 'give each command its own spec, as in Runs("git stash drop") | Runs("git clean -f")'
     if "\n" in text.strip():
         return "has more than one line", one_each
     for index, word in enumerate(words):

@@ -135,7 +135,7 @@ def test_a_timeout_discards_the_output_and_kills_the_children(decide, project):
         ("ElicitationResult", {}, {"action": "decline"}, "it answers block"),
         ("CwdChanged", {}, {"watchPaths": []}, "it sets the watched files"),
         ("PostToolUse", {}, {"classifierContext": "c"}, "a note for auto mode"),
-        ("PostToolUse", {}, {"updatedToolOutput": {}}, "it replaces the output"),
+        ("PostToolUse", {}, {"updatedToolOutput": {}}, "it replaces the output with {}"),
     ],
 )
 def test_every_answer_field_is_accounted_for(decide, project, event, top, own, words):

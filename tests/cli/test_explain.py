@@ -127,6 +127,14 @@ def test_an_invented_event_is_not_logged(work):
     assert not (work.project / "log").exists()
 
 
+def test_an_installed_entry_is_named_by_its_module_and_a_reason_keeps_its_lines(work):
+    work.write("guard.py", module("on(Bash).deny('run:\\nmake setup')"))
+    work.hooktypes("install", "guard.py")
+    out = work.hooktypes("explain", "--command", "ls", "--run").stdout
+    assert "command: hooktypes run guard.py\n" in out
+    assert [line.strip() for line in out.splitlines()[1:3]] == ["reason: run:", "make setup"]
+
+
 def test_what_a_handler_prints_stays_text(work):
     work.write(".claude/settings.json", hooks(says("", 2, "\x1b[2J\n::error::no")))
     out = work.hooktypes("explain", "--command", "ls", "--run").stdout

@@ -186,6 +186,8 @@ def test_credentials_are_masked(work):
         "make --token hunter2",
         "curl -H 'Authorization: Bearer hunter2' -u me:hunter2 https://me:hunter2@example.com",
         "make sk-hunter2hunter2",
+        "mysql -u root -phunter2 < dump.sql",
+        "sshpass -p hunter2 ssh host",
     ]
     source = module("""
         on(Bash).guard(lambda e: Ask(e.command, updatedInput={"command": e.command + " -n"}))

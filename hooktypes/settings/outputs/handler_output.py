@@ -15,7 +15,6 @@ Ruling = Literal["allow", "ask", "defer", "deny", "block"]
 
 # What the fields of `hookSpecificOutput` that decide nothing do.
 _EFFECTS = {
-    "updatedToolOutput": "it replaces the output",
     "updatedMCPToolOutput": "it replaces the output of an MCP tool",
     "classifierContext": "it leaves a note for auto mode",
     "watchPaths": "it sets the watched files",
@@ -125,9 +124,11 @@ def _read_json(answer: HandlerOutput, output: Mapping[str, Any]) -> HandlerOutpu
         stop_reason=output.get("stopReason"),
         system_message=output.get("systemMessage") or None,
     )
+    replacement = specific.get("updatedToolOutput")
     effects = {
         f"it answers {decision}" + (f": {reason}" if reason else ""): decision,
         "it replaces the input": updated is not None,
+        f"it replaces the output with {json.dumps(replacement)}": replacement is not None,
         "it adds context": answer.context,
         "it ends the turn": not answer.continue_,
         f"it tells the user: {answer.system_message}": answer.system_message,

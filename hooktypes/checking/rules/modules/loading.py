@@ -74,6 +74,9 @@ def _failures(loading: Loading) -> Iterator[Finding]:
         place = error.place or str(loading.file)
         if isinstance(error.__cause__, MatcherError):
             yield _refused(error.__cause__, place)
+        elif isinstance(error.__cause__, ModuleNotFoundError):
+            fix = "install that package, or list it in the module's script block"
+            yield NotLoaded(error.cause, error.fix or fix).at_place(place)
         else:
             yield NotLoaded(error.cause, error.fix or "correct it").at_place(place)
 
