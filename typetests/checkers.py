@@ -48,8 +48,8 @@ def command(checker, python):
 
 
 def configure_strictly(folder):
-    """Pyright has no flag for it. A hook is used by its decorator, and a sample may show a part."""
-    unused = ("Function", "Variable", "Import", "Expression")
+    """Pyright has no flag for it. A sample may name what it does not go on to use."""
+    unused = ("Variable", "Import", "Expression")
     settings = {"typeCheckingMode": "strict", **{f"reportUnused{each}": False for each in unused}}
     (folder / "pyrightconfig.json").write_text(json.dumps(settings))
 

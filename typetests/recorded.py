@@ -57,7 +57,8 @@ def write_recorded_project(folder):
             body = f"({', '.join(checks)}, n(e))[-1]"
             lines.append(f"    on({name!r}, {spelt(case['matcher'])})(lambda a, e, n: {body})")
     assert len(lines) > 50
-    declared = f"from hooktypes import Catalog\ncatalog = Catalog.declare({events!r})\n"
+    declared = "from typing import Any\nfrom hooktypes import Catalog\n"
+    declared += f"events: Any = {events!r}\ncatalog = Catalog.declare(events)\n"
     (folder / "declared.py").write_text(declared)
     head = ["from typing import Literal, assert_type", "from hooktypes import RegExp"]
     head += ["from _hooks import On", "def register(on: On) -> None:"]

@@ -62,4 +62,6 @@ def test_a_misspelling_gets_a_short_message_that_names_it(checker, samples, erro
     for number, clue in clues.items():
         text = errors_of(checker)[file.name, number]
         assert len(text) < LONGEST_MESSAGE, text
-        assert re.search(rf"\b({clue})\b", text.split("\n")[0]), text
+        # In strict mode pyright may first say that the call's type is now unknown.
+        headings = [line for line in text.split("\n") if line[:1].strip() and "unknown" not in line]
+        assert re.search(rf"\b({clue})\b", (headings or [text])[0]), text

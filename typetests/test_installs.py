@@ -2,12 +2,18 @@
 
 import json
 import os
-import shutil
 import subprocess
 
 from tests.wheel import ROOT, install
 from typetests.checkers import CHECKERS, configure_strictly, disagreements, errors, pyright_command
+from typetests.editor import editing
 from typetests.samples import HERE
+
+# `hooktypes.settings` has no stub.
+FROM_THE_SOURCE = """
+from hooktypes.settings import matcher_fires
+assert_type(matcher_fires("PreToolUse", "Bash", "Bash"), bool)
+"""
 
 
 def test_an_editable_install_is_typed(tmp_path):
@@ -15,10 +21,13 @@ def test_an_editable_install_is_typed(tmp_path):
     project = tmp_path / "project"
     project.mkdir()
     configure_strictly(project)
-    shutil.copy(HERE / "cases" / "short_forms.py", project)
+    file = project / "guard.py"
+    file.write_text((HERE / "cases" / "short_forms.py").read_text() + FROM_THE_SOURCE)
     for checker in CHECKERS:
-        found = errors(checker, python, project, ["short_forms.py"])
-        assert disagreements(found, [project / "short_forms.py"], checker) == [], checker
+        found = errors(checker, python, project, [file.name])
+        assert disagreements(found, [file], checker) == [], checker
+    with editing(python, file) as editor:
+        assert "Refuses a tool call" in editor.hover("Deny")
 
 
 def test_pyright_finds_no_unknown_type(python, tmp_path):

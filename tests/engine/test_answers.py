@@ -83,6 +83,19 @@ def test_allow_and_deny_answer_a_permission_request(run):
     assert session.texts == ["not that one", "replaced", "rewritten"]
 
 
+def test_a_changed_event_rewrites_the_call_with_its_arguments_alone(run):
+    body = """
+        rewrite = lambda e: Allow(updatedInput=e.with_(command="echo new", description=None))
+        on(classic.PreToolUse.where(tool="Bash")).guard(rewrite)
+
+        @on(post_tool_use.Bash).observe
+        def tell(e):
+            told = f"{e.tool_response.stdout.strip()} {sorted(e.tool_input)}"
+            return e.Result(updatedToolOutput=e.tool_response.with_(stdout=told))
+    """
+    assert run(body, [bash("touch old")], allowed=None).texts == ["new ['command']"]
+
+
 def test_a_rewritten_output_and_a_note_for_the_classifier(run):
     body = """
         @on(post_tool_use.Bash)

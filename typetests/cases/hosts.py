@@ -4,9 +4,14 @@ from claude_agent_sdk import ClaudeAgentOptions
 
 from hooktypes import On
 from hooktypes.hosts import SdkRegistry, asgi_app, sdk_hooks
+from hooktypes.settings import matcher_fires
 
 
 def register(on: On) -> None: ...
+
+
+# This module has no stub, so its types come from the source.
+assert_type(matcher_fires("PreToolUse", "Bash", "Bash"), bool)
 
 
 async def hosts() -> None:
