@@ -12,7 +12,7 @@ test: .venv/.dev
 
 # Quick tests, which between them reach every dependency.
 FAST_TESTS := tests/chain tests/events tests/matching tests/state tests/analysis tests/testing \
-	tests/settings tests/replay tests/shell/test_conformance.py tests/shell/test_paths.py \
+	tests/settings tests/replay tests/shell/test_conformance.py tests/guards/test_touches.py \
 	tests/hosts/test_command.py tests/hosts/test_resident.py \
 	tests/checking/test_check_silencing.py tests/hosts/test_http.py::test_what_the_server_admits \
 	tests/installing/mods/test_sharing.py::test_watch_builds_after_each_change_and_outlives_a_mistake \

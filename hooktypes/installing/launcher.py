@@ -141,7 +141,7 @@ def _venv(target: Target, uv_project: str | None, earlier: str | None) -> str:
     if uv_project:
         return Path(uv_project, ".venv").as_posix()
     # A teammate may run `install` from the launcher's own environment, which is not the project's.
-    is_launchers = _is_own(Path(sys.prefix)) and Path(sys.prefix).suffix == ".env"
+    is_launchers = _is_own(Path(sys.prefix)) and Path(sys.prefix).suffix == ".runtime"
     own = (
         None if is_launchers or sys.prefix == sys.base_prefix else target.inside_project(sys.prefix)
     )

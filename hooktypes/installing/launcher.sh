@@ -9,7 +9,7 @@
 module=$2
 # What belongs to this machine alone.
 state=${0%/*}/local
-own_env=$state/$name.env
+own_env=$state/$name.runtime
 broken=
 
 # Succeeds, and sets $env and $program, if the environment $1 has hooktypes.

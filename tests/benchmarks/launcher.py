@@ -47,7 +47,7 @@ def contenders(folder):
     apart = shutil.copytree(project, Path(folder, "apart"), ignore=shutil.ignore_patterns("env"))
     venv.create(apart / ".venv", symlinks=True)
     (apart / ".claude/hooktypes/local").mkdir()
-    (apart / ".claude/hooktypes/local/guard.env").symlink_to(project / "env")
+    (apart / ".claude/hooktypes/local/guard.runtime").symlink_to(project / "env")
     [group] = json.loads((project / ".claude/settings.json").read_text())["hooks"]["PreToolUse"]
     entry = ["/bin/sh", "-c", group["hooks"][0]["command"]]
     return {

@@ -80,7 +80,9 @@ def _environments(launcher: Path, text: str) -> list[Path]:
     """Those that the launcher looks in on this machine, in its order."""
     root = launcher.parent if "\nroot=${0%/*}\n" in text else launcher.parents[2]
     venvs = [word for each in re.findall(r"(?m)^venv=(.*)", text) for word in shlex.split(each)]
-    own, note = (launcher.parent / "local" / f"{launcher.stem}.{end}" for end in ("env", "path"))
+    own, note = (
+        launcher.parent / "local" / f"{launcher.stem}.{end}" for end in ("runtime", "path")
+    )
     noted = os.fsdecode(note.read_bytes()).splitlines() if note.is_file() else []
     found = [root / each for each in (*venvs, str(own), *noted, ".venv")]
     return [own, *found] if "\nkind=script\n" in text else found
