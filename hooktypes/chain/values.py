@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from types import GenericAlias
-from typing import Literal
+from typing import ClassVar, Literal
 
 from hooktypes.events.classes import Event
 from hooktypes.events.results import Result
@@ -37,7 +37,7 @@ class HookFailure:
 class TraceEntry:
     """One hook, or the core, that has answered a dispatch. `ms` is its own time."""
 
-    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
+    __class_getitem__: ClassVar[object] = classmethod(GenericAlias)
 
     index: int
     plugin: str
