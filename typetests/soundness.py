@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from hooktypes import Matcher, MatcherError
 
 UNIONS, MATCHERS = 9, 10
-TAGS, PETS = ("a", "b", "c", "d"), ("Cat", "Dog")
+PETS = ("Cat", "Dog")
 HEAD = """\
 from dataclasses import dataclass
 from typing import Literal, TypedDict
@@ -50,8 +50,18 @@ def some(rng, choices):
     return sorted(rng.sample(choices, rng.choice((1, 1, 2))))
 
 
-def random_mapping(rng):
-    tags, pets = some(rng, TAGS), some(rng, PETS)
+def tags_of(union):
+    return [f"{letter}{union}" for letter in "abcd"]
+
+
+def random_member(rng, union, place):
+    # In every other union, each member has one tag of its own.
+    tags = some(rng, tags_of(union)) if union % 2 else [tags_of(union)[place]]
+    return Member(f"M{union}_{place}", tags, some(rng, PETS), is_dict=union % 3 == 2)
+
+
+def random_mapping(rng, union):
+    tags, pets = sorted(rng.sample(tags_of(union), rng.choice((1, 2, 2)))), some(rng, PETS)
     parts = {
         "tag": rng.choice([tags, tags, tags[0]]),
         "pet": {"kind": rng.choice([pets, pets[0]])},
@@ -88,10 +98,7 @@ def probes(label, spelt, matcher, members, names):
 
 def write_soundness_project(folder):
     rng, file = random.Random(17), folder / "hooks.py"
-    unions = [
-        [Member(f"M{u}_{m}", some(rng, TAGS), some(rng, PETS), u % 3 == 2) for m in range(3)]
-        for u in range(UNIONS)
-    ]
+    unions = [[random_member(rng, u, m) for m in range(3)] for u in range(UNIONS)]
     types = HEAD + "".join(member.source() for members in unions for member in members)
     file.write_text(types)
     names, lines = runpy.run_path(str(file)), []
@@ -101,7 +108,7 @@ def write_soundness_project(folder):
             others = " | ".join(each.name for each in members if each is not member)
             lines.append(f"def all_but_{member.name}(x: {others}) -> None: ...")
         for m in range(MATCHERS):
-            mapping, name = random_mapping(rng), f"m{u}_{m}"
+            mapping, name = random_mapping(rng, u), f"m{u}_{m}"
             try:
                 seen, unseen = (
                     Matcher(each, of=eval(union, names)) for each in (mapping, shortened(mapping))

@@ -54,7 +54,7 @@ def test_every_public_name_and_api_call_has_a_docstring():
     definitions = [
         node
         for path, body in trees.items()
-        if path.stem != "matchers"
+        if not path.stem.endswith("matchers")
         for node in body
         if isinstance(node, ast.ClassDef | ast.FunctionDef) and node.name in public
     ]

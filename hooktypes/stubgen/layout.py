@@ -31,6 +31,7 @@ _PRIVATE_MODULES = {
     "_g": "globs",
     "_a": "arguments",
     "_m": "matchers",
+    "_mm": "other_matchers",
     "_mr": "response_matchers",
     "_sh": "held",
     "_sk": "common_shapes",

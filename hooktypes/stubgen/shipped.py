@@ -6,6 +6,7 @@ from collections import defaultdict
 from hooktypes.catalog import Catalog
 from hooktypes.catalog.held_shapes import held_shapes
 from hooktypes.events.classes import Event, info_of, name_of
+from hooktypes.events.refusals import PRE_TOOL_USE
 from hooktypes.stubgen.api import api_source, nouns_source
 from hooktypes.stubgen.dicts import Dicts
 from hooktypes.stubgen.events import EventClasses
@@ -63,11 +64,9 @@ class _Package:
         results = Results(arguments, parents_of(catalog), qualified, "_r.")
         where = Where(shapes, dicts, qualified)
         writer = EventClasses(shapes, dicts, where, lambda cls: results, "_w.")
-        self._add("_on", catalog_on(catalog, dicts, qualified))
         self._add("_nm", names_source(catalog))
-        # Matchers for tools' responses go in a module that only their users load.
-        for cls in sorted(classes_of(catalog), key=_matches_responses):
-            dicts.prefix = "_mr." if _matches_responses(cls) else "_m."
+        for cls in sorted(classes_of(catalog), key=_matchers_home):
+            dicts.prefix = f"{_matchers_home(cls)}."
             info, parts = info_of(cls), self._parts[self._modules[home_of(cls)]]
             if info.tag and info.tag_key == "tool_name":
                 if not any("class _ForTool" in part for part in parts):
@@ -78,11 +77,13 @@ class _Package:
             self._public[cls.__module__].append(cls.__name__)
             if (home := self._modules[home_of(cls)]) != cls.__module__:
                 self._parts[cls.__module__].append(f"from {home} import {cls.__name__}")
+        dicts.prefix = "_mm."
+        self._add("_on", catalog_on(catalog, dicts, qualified))
         self._add("_w", tool_name_source(catalog.tool_names), *where.helpers)
         self._add("_r", globs_source(), results.source(), verdicts_source(shapes, results))
         self._add("_a", arguments.source("_a."))
-        self._add("_m", dicts.source("_m."))
-        self._add("_mr", dicts.source("_mr."))
+        for alias in ("_m", "_mm", "_mr"):
+            self._add(alias, dicts.source(f"{alias}."))
 
     def add_api(self) -> None:
         self._parts[f"{TYPES}.api"].append(api_source(self._shapes))
@@ -116,8 +117,11 @@ class _Package:
         return files
 
 
-def _matches_responses(cls: type[Event]) -> bool:
-    return info_of(cls).tag is not None and "tool_response" in info_of(cls).fields
+def _matchers_home(cls: type[Event]) -> str:
+    """Most hooks are on PreToolUse, so its matchers stand apart. So do those of responses."""
+    if name_of(cls) == PRE_TOOL_USE:
+        return "_m"
+    return "_mr" if info_of(cls).tag and "tool_response" in info_of(cls).fields else "_mm"
 
 
 def _stub_path(module_name: str) -> str:

@@ -50,193 +50,49 @@ class McpServerProvenanceDict(TypedDict, total=False, closed=True):
     source: str
     built_in: Literal[True] | None
 
-class PermissionRuleValue(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    toolName: Final[str]
-    ruleContent: Final[str | None]
-    def __init__(self, *, toolName: str, ruleContent: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionRuleValueDict]) -> PermissionRuleValue:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class PermissionRuleValueDict(TypedDict, total=False, closed=True):
-    toolName: str
-    ruleContent: str | None
-
-class PermissionUpdateAddRules(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["addRules"]]
-    rules: Final[tuple[PermissionRuleValue, ...]]
-    behavior: Final[Literal["ask", "allow", "deny"]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["addRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddRulesDict]) -> PermissionUpdateAddRules:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class PermissionUpdateAddRulesDict(TypedDict, total=False, closed=True):
-    type: Literal["addRules"]
-    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
-    behavior: Literal["ask", "allow", "deny"]
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PermissionUpdateReplaceRules(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["replaceRules"]]
-    rules: Final[tuple[PermissionRuleValue, ...]]
-    behavior: Final[Literal["ask", "allow", "deny"]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["replaceRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateReplaceRulesDict]) -> PermissionUpdateReplaceRules:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class PermissionUpdateReplaceRulesDict(TypedDict, total=False, closed=True):
-    type: Literal["replaceRules"]
-    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
-    behavior: Literal["ask", "allow", "deny"]
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PermissionUpdateRemoveRules(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["removeRules"]]
-    rules: Final[tuple[PermissionRuleValue, ...]]
-    behavior: Final[Literal["ask", "allow", "deny"]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["removeRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveRulesDict]) -> PermissionUpdateRemoveRules:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class PermissionUpdateRemoveRulesDict(TypedDict, total=False, closed=True):
-    type: Literal["removeRules"]
-    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
-    behavior: Literal["ask", "allow", "deny"]
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PermissionUpdateSetMode(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["setMode"]]
-    mode: Final[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["setMode"] = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateSetModeDict]) -> PermissionUpdateSetMode:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class PermissionUpdateSetModeDict(TypedDict, total=False, closed=True):
-    type: Literal["setMode"]
-    mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PermissionUpdateAddDirectories(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["addDirectories"]]
-    directories: Final[tuple[str, ...]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["addDirectories"] = ..., directories: _b.Texts, destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddDirectoriesDict]) -> PermissionUpdateAddDirectories:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class PermissionUpdateAddDirectoriesDict(TypedDict, total=False, closed=True):
-    type: Literal["addDirectories"]
-    directories: _b.Texts
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PermissionUpdateRemoveDirectories(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["removeDirectories"]]
-    directories: Final[tuple[str, ...]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["removeDirectories"] = ..., directories: _b.Texts, destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveDirectoriesDict]) -> PermissionUpdateRemoveDirectories:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class PermissionUpdateRemoveDirectoriesDict(TypedDict, total=False, closed=True):
-    type: Literal["removeDirectories"]
-    directories: _b.Texts
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PostToolBatchToolCall(_b.Record):
-    """One finished call of a batch."""
-    tool_name: Final[str]
-    """The name of the tool."""
-    tool_input: Final[object]
-    """The arguments that the tool was given."""
-    tool_use_id: Final[str]
-    """Identifies the call."""
-    tool_response: Final[object]
-    """What the call gave back."""
-    def __init__(self, *, tool_name: str, tool_input: object, tool_use_id: str, tool_response: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PostToolBatchToolCallDict]) -> PostToolBatchToolCall:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class PostToolBatchToolCallDict(TypedDict, total=False, closed=True):
-    tool_name: str
-    tool_input: object
-    tool_use_id: str
-    tool_response: object
-
-class ClassicPreSkillShellCommandInputToolInput(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    command: Final[str]
-    def __init__(self, *, command: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassicPreSkillShellCommandInputToolInputDict]) -> ClassicPreSkillShellCommandInputToolInput:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class ClassicPreSkillShellCommandInputToolInputDict(TypedDict, total=False, closed=True):
-    command: str
-
-class BackgroundTaskSummary(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    type: Final[str]
-    status: Final[str]
-    description: Final[str]
-    command: Final[str | None]
+class Envelope(_b.Record):
+    """The fields of a PreToolUse payload that stand around the tool call."""
+    session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
+    transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
+    cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
+    prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
+    permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
+    agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    server: Final[str | None]
-    tool: Final[str | None]
-    name: Final[str | None]
-    def __init__(self, *, id: str, type: str, status: str, description: str, command: str | None = ..., agent_type: str | None = ..., server: str | None = ..., tool: str | None = ..., name: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BackgroundTaskSummaryDict]) -> BackgroundTaskSummary:
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
+    context_window: Final[ContextWindow | None]
+    """The size of the model's context window."""
+    hook_event_name: Final[Literal["PreToolUse"]]
+    """The event's name, as settings files spell it."""
+    mcp_server: Final[McpServerProvenance | None]
+    """The MCP server that provides the tool. None for a built-in tool."""
+    def __init__(self, *, session_id: str, transcript_path: str, cwd: str, prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: Effort | EffortDict | None = ..., model: str | None = ..., context_window: ContextWindow | ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: McpServerProvenance | McpServerProvenanceDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnvelopeDict]) -> Envelope:
         """A copy with these fields changed. None takes an optional one out."""
 
-class BackgroundTaskSummaryDict(TypedDict, total=False, closed=True):
-    id: str
-    type: str
-    status: str
-    description: str
-    command: str | None
+class EnvelopeDict(TypedDict, total=False, closed=True):
+    session_id: str
+    transcript_path: str
+    cwd: str
+    prompt_id: str | None
+    permission_mode: str | None
+    agent_id: str | None
     agent_type: str | None
-    server: str | None
-    tool: str | None
-    name: str | None
-
-class SessionCronSummary(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    schedule: Final[str]
-    recurring: Final[bool]
-    prompt: Final[str]
-    def __init__(self, *, id: str, schedule: str, recurring: bool, prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCronSummaryDict]) -> SessionCronSummary:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class SessionCronSummaryDict(TypedDict, total=False, closed=True):
-    id: str
-    schedule: str
-    recurring: bool
-    prompt: str
-
-class ClassicUserPromptSubmitInputAttachmentsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["image", "document"]]
-    media_type: Final[str | None]
-    file_path: Final[str | None]
-    def __init__(self, *, type: Literal["image", "document"], media_type: str | None = ..., file_path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassicUserPromptSubmitInputAttachmentsItemDict]) -> ClassicUserPromptSubmitInputAttachmentsItem:
-        """A copy with these fields changed. None takes an optional one out."""
-
-class ClassicUserPromptSubmitInputAttachmentsItemDict(TypedDict, total=False, closed=True):
-    type: Literal["image", "document"]
-    media_type: str | None
-    file_path: str | None
+    effort: Effort | EffortDict | None
+    model: str | None
+    context_window: ContextWindow | ContextWindowDict | None
+    hook_event_name: Literal["PreToolUse"]
+    mcp_server: McpServerProvenance | McpServerProvenanceDict | None
 
 class NoDeclaredFields(_b.Record):
     """Lists the scheduled prompts."""
@@ -784,49 +640,193 @@ class WrapUpInputActionsItemAction(_b.Record):
 class WrapUpInputActionsItemActionDict(TypedDict, total=False, closed=True):
     action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]
 
-class Envelope(_b.Record):
-    """The fields of a PreToolUse payload that stand around the tool call."""
-    session_id: Final[str]
-    """Identifies the session. It is the same on all of its events."""
-    transcript_path: Final[str]
-    """The JSONL file that records the conversation. It may lag behind the event."""
-    cwd: Final[str]
-    """The session's working directory at this moment. It follows the model's `cd`."""
-    prompt_id: Final[str | None]
-    """Identifies the prompt that is being worked on."""
-    permission_mode: Final[str | None]
-    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
-    agent_id: Final[str | None]
-    """Identifies the subagent that the event comes from. None in the main conversation."""
-    agent_type: Final[str | None]
-    """The kind of agent that is running, such as \"Explore\"."""
-    effort: Final[Effort | None]
-    """The reasoning effort in force, under `level`."""
-    model: Final[str | None]
-    """The model in use."""
-    context_window: Final[ContextWindow | None]
-    """The size of the model's context window."""
-    hook_event_name: Final[Literal["PreToolUse"]]
-    """The event's name, as settings files spell it."""
-    mcp_server: Final[McpServerProvenance | None]
-    """The MCP server that provides the tool. None for a built-in tool."""
-    def __init__(self, *, session_id: str, transcript_path: str, cwd: str, prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: Effort | EffortDict | None = ..., model: str | None = ..., context_window: ContextWindow | ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: McpServerProvenance | McpServerProvenanceDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnvelopeDict]) -> Envelope:
+class PermissionRuleValue(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    toolName: Final[str]
+    ruleContent: Final[str | None]
+    def __init__(self, *, toolName: str, ruleContent: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionRuleValueDict]) -> PermissionRuleValue:
         """A copy with these fields changed. None takes an optional one out."""
 
-class EnvelopeDict(TypedDict, total=False, closed=True):
-    session_id: str
-    transcript_path: str
-    cwd: str
-    prompt_id: str | None
-    permission_mode: str | None
-    agent_id: str | None
+class PermissionRuleValueDict(TypedDict, total=False, closed=True):
+    toolName: str
+    ruleContent: str | None
+
+class PermissionUpdateAddRules(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["addRules"]]
+    rules: Final[tuple[PermissionRuleValue, ...]]
+    behavior: Final[Literal["ask", "allow", "deny"]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["addRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddRulesDict]) -> PermissionUpdateAddRules:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class PermissionUpdateAddRulesDict(TypedDict, total=False, closed=True):
+    type: Literal["addRules"]
+    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
+    behavior: Literal["ask", "allow", "deny"]
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
+
+class PermissionUpdateReplaceRules(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["replaceRules"]]
+    rules: Final[tuple[PermissionRuleValue, ...]]
+    behavior: Final[Literal["ask", "allow", "deny"]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["replaceRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateReplaceRulesDict]) -> PermissionUpdateReplaceRules:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class PermissionUpdateReplaceRulesDict(TypedDict, total=False, closed=True):
+    type: Literal["replaceRules"]
+    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
+    behavior: Literal["ask", "allow", "deny"]
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
+
+class PermissionUpdateRemoveRules(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["removeRules"]]
+    rules: Final[tuple[PermissionRuleValue, ...]]
+    behavior: Final[Literal["ask", "allow", "deny"]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["removeRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveRulesDict]) -> PermissionUpdateRemoveRules:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class PermissionUpdateRemoveRulesDict(TypedDict, total=False, closed=True):
+    type: Literal["removeRules"]
+    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
+    behavior: Literal["ask", "allow", "deny"]
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
+
+class PermissionUpdateSetMode(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["setMode"]]
+    mode: Final[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["setMode"] = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateSetModeDict]) -> PermissionUpdateSetMode:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class PermissionUpdateSetModeDict(TypedDict, total=False, closed=True):
+    type: Literal["setMode"]
+    mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
+
+class PermissionUpdateAddDirectories(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["addDirectories"]]
+    directories: Final[tuple[str, ...]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["addDirectories"] = ..., directories: _b.Texts, destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddDirectoriesDict]) -> PermissionUpdateAddDirectories:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class PermissionUpdateAddDirectoriesDict(TypedDict, total=False, closed=True):
+    type: Literal["addDirectories"]
+    directories: _b.Texts
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
+
+class PermissionUpdateRemoveDirectories(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["removeDirectories"]]
+    directories: Final[tuple[str, ...]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["removeDirectories"] = ..., directories: _b.Texts, destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveDirectoriesDict]) -> PermissionUpdateRemoveDirectories:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class PermissionUpdateRemoveDirectoriesDict(TypedDict, total=False, closed=True):
+    type: Literal["removeDirectories"]
+    directories: _b.Texts
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
+
+class PostToolBatchToolCall(_b.Record):
+    """One finished call of a batch."""
+    tool_name: Final[str]
+    """The name of the tool."""
+    tool_input: Final[object]
+    """The arguments that the tool was given."""
+    tool_use_id: Final[str]
+    """Identifies the call."""
+    tool_response: Final[object]
+    """What the call gave back."""
+    def __init__(self, *, tool_name: str, tool_input: object, tool_use_id: str, tool_response: object = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PostToolBatchToolCallDict]) -> PostToolBatchToolCall:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class PostToolBatchToolCallDict(TypedDict, total=False, closed=True):
+    tool_name: str
+    tool_input: object
+    tool_use_id: str
+    tool_response: object
+
+class ClassicPreSkillShellCommandInputToolInput(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    command: Final[str]
+    def __init__(self, *, command: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassicPreSkillShellCommandInputToolInputDict]) -> ClassicPreSkillShellCommandInputToolInput:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class ClassicPreSkillShellCommandInputToolInputDict(TypedDict, total=False, closed=True):
+    command: str
+
+class BackgroundTaskSummary(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    type: Final[str]
+    status: Final[str]
+    description: Final[str]
+    command: Final[str | None]
+    agent_type: Final[str | None]
+    server: Final[str | None]
+    tool: Final[str | None]
+    name: Final[str | None]
+    def __init__(self, *, id: str, type: str, status: str, description: str, command: str | None = ..., agent_type: str | None = ..., server: str | None = ..., tool: str | None = ..., name: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BackgroundTaskSummaryDict]) -> BackgroundTaskSummary:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class BackgroundTaskSummaryDict(TypedDict, total=False, closed=True):
+    id: str
+    type: str
+    status: str
+    description: str
+    command: str | None
     agent_type: str | None
-    effort: Effort | EffortDict | None
-    model: str | None
-    context_window: ContextWindow | ContextWindowDict | None
-    hook_event_name: Literal["PreToolUse"]
-    mcp_server: McpServerProvenance | McpServerProvenanceDict | None
+    server: str | None
+    tool: str | None
+    name: str | None
+
+class SessionCronSummary(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    schedule: Final[str]
+    recurring: Final[bool]
+    prompt: Final[str]
+    def __init__(self, *, id: str, schedule: str, recurring: bool, prompt: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCronSummaryDict]) -> SessionCronSummary:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class SessionCronSummaryDict(TypedDict, total=False, closed=True):
+    id: str
+    schedule: str
+    recurring: bool
+    prompt: str
+
+class ClassicUserPromptSubmitInputAttachmentsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["image", "document"]]
+    media_type: Final[str | None]
+    file_path: Final[str | None]
+    def __init__(self, *, type: Literal["image", "document"], media_type: str | None = ..., file_path: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassicUserPromptSubmitInputAttachmentsItemDict]) -> ClassicUserPromptSubmitInputAttachmentsItem:
+        """A copy with these fields changed. None takes an optional one out."""
+
+class ClassicUserPromptSubmitInputAttachmentsItemDict(TypedDict, total=False, closed=True):
+    type: Literal["image", "document"]
+    media_type: str | None
+    file_path: str | None
 
 class PermissionRequestDecisionAllow(_b.Record):
     """A read-only part of an event, a result or an `api` value."""

@@ -15,7 +15,7 @@ from hooktypes._types import where as _w
 from hooktypes._types import elements as _el
 from hooktypes._types import event_results as _r
 from hooktypes._types import globs as _g
-from hooktypes._types import matchers as _m
+from hooktypes._types import other_matchers as _mm
 from hooktypes._types import held as _sh
 from hooktypes._types import chunks as _sc
 
@@ -183,7 +183,7 @@ class AgentOffer(_g.AnyAgent):
     provider: Final[_sh.Origin]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[AgentOffer]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_mm.OriginMatcher] = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[AgentOffer]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, agent: str = ..., description: str = ..., source: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., agentId: str | None = ...) -> AgentOffer:
         """A copy with these fields changed. None takes an optional one out."""
@@ -258,7 +258,7 @@ class AgentReport(_g.AnyAgent):
     status: Final[Literal["completed", "failed", "stopped"]]
     text: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., text: _b.MatchText = ...) -> _x.Matcher[AgentReport]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_mm.OriginMatcher] = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., text: _b.MatchText = ...) -> _x.Matcher[AgentReport]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, agentId: str = ..., parentAgentId: str | None = ..., copiedTo: _b.Texts | None = ..., subagentType: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., status: Literal["completed", "failed", "stopped"] = ..., text: str = ...) -> AgentReport:
         """A copy with these fields changed. None takes an optional one out."""
@@ -299,7 +299,7 @@ class AgentSpawn(_g.AnyAgent):
     name: Final[str | None]
     cwd: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., isTeammate: _b.Match[Literal[True]] = ..., tool_use_id: _b.MatchText = ..., prompt: _b.MatchText = ..., description: _b.MatchText = ..., subagentType: _b.MatchText = ..., model: _b.MatchText = ..., parentModel: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., permissionMode: _b.MatchText = ..., background: _b.MatchFlag = ..., fork: _b.MatchFlag = ..., name: _b.MatchText = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AgentSpawn]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_mm.OriginMatcher] = ..., workflow: _b.Match[_mm.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_mm.AgentSpawnInputResumeMatcher] = ..., isTeammate: _b.Match[Literal[True]] = ..., tool_use_id: _b.MatchText = ..., prompt: _b.MatchText = ..., description: _b.MatchText = ..., subagentType: _b.MatchText = ..., model: _b.MatchText = ..., parentModel: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., permissionMode: _b.MatchText = ..., background: _b.MatchFlag = ..., fork: _b.MatchFlag = ..., name: _b.MatchText = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AgentSpawn]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., prompt: str = ..., description: str = ..., subagentType: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., model: str | None = ..., parentModel: str = ..., parentAgentId: str | None = ..., permissionMode: str | None = ..., background: bool = ..., fork: bool = ..., isTeammate: Literal[True] | None = ..., workflow: _sh.AgentSpawnInputWorkflow | _sh.AgentSpawnInputWorkflowDict | None = ..., resume: _sh.AgentSpawnInputResume | _sh.AgentSpawnInputResumeDict | None = ..., name: str | None = ..., cwd: str | None = ...) -> AgentSpawn:
         """A copy with these fields changed. None takes an optional one out."""
@@ -354,7 +354,7 @@ class AudioPlay(_g.AnyAudio):
     shouldLoop: Final[bool]
     gain: Final[float | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ...) -> _x.Matcher[AudioPlay]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_mm.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ...) -> _x.Matcher[AudioPlay]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, clip: _sh.AudioClipAsset | _sh.AudioClipAssetDict | _sh.AudioClipUrl | _sh.AudioClipUrlDict | _sh.AudioClipBase64 | _sh.AudioClipBase64Dict = ..., shouldLoop: bool = ..., gain: float | None = ...) -> AudioPlay:
         """A copy with these fields changed. None takes an optional one out."""
@@ -515,7 +515,7 @@ class CommandDescribe(_g.AnyCommand):
     immediate: Final[bool]
     provider: Final[_sh.Origin]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., immediate: _b.MatchFlag = ...) -> _x.Matcher[CommandDescribe]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_mm.OriginMatcher] = ..., command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., immediate: _b.MatchFlag = ...) -> _x.Matcher[CommandDescribe]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., description: str = ..., argumentHint: str | None = ..., isHidden: bool = ..., immediate: bool = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> CommandDescribe:
         """A copy with these fields changed. None takes an optional one out."""
@@ -629,7 +629,7 @@ class ConfigDescribe(_g.AnyConfig):
     isHidden: Final[bool]
     provider: Final[_sh.Origin]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ...) -> _x.Matcher[ConfigDescribe]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_mm.OriginMatcher] = ..., key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ...) -> _x.Matcher[ConfigDescribe]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., label: str = ..., description: str | None = ..., isHidden: bool = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> ConfigDescribe:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1053,7 +1053,7 @@ class HttpFetch(_g.AnyHttp):
     url: Final[str]
     init: Final[_sh.HttpInit | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, init: _b.Match[_m.HttpInitMatcher] = ..., url: _b.MatchText = ...) -> _x.Matcher[HttpFetch]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, init: _b.Match[_mm.HttpInitMatcher] = ..., url: _b.MatchText = ...) -> _x.Matcher[HttpFetch]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., init: _sh.HttpInit | _sh.HttpInitDict | None = ...) -> HttpFetch:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1110,7 +1110,7 @@ class McpConnect(_g.AnyMcp):
     server: Final[str]
     provider: Final[_sh.Origin]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., server: _b.MatchText = ...) -> _x.Matcher[McpConnect]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_mm.OriginMatcher] = ..., server: _b.MatchText = ...) -> _x.Matcher[McpConnect]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> McpConnect:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1138,7 +1138,7 @@ class ModelClassify(_g.AnyModel):
     labels: Final[tuple[str, ...]]
     options: Final[_sh.ClassifyOptions | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, options: _b.Match[_m.ClassifyOptionsMatcher] = ..., text: _b.MatchText = ..., labels: _b.MatchText = ...) -> _x.Matcher[ModelClassify]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, options: _b.Match[_mm.ClassifyOptionsMatcher] = ..., text: _b.MatchText = ..., labels: _b.MatchText = ...) -> _x.Matcher[ModelClassify]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., labels: _b.Texts = ..., options: _sh.ClassifyOptions | _sh.ClassifyOptionsDict | None = ...) -> ModelClassify:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1181,7 +1181,7 @@ class ModelComplete(_g.AnyModel):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., maxTokens: _b.MatchNumber = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[ModelComplete]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, promptBlocks: _b.Match[_mm.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_mm.ApiMessageMatcher] = ..., tools: _b.Match[_mm.ModelToolMatcher] = ..., from_: _b.Match[_mm.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_mm.ModelTextBlockMatcher] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., maxTokens: _b.MatchNumber = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[ModelComplete]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., prompt: str = ..., system: str | None = ..., promptBlocks: Sequence[_sh.ModelTextBlock | _sh.ModelTextBlockDict] | None = ..., promptMessages: Sequence[_sh.ApiMessage | _sh.ApiMessageDict] | None = ..., tools: Sequence[_sh.ModelTool | _sh.ModelToolDict] | None = ..., from_: _sh.ModelCompleteInputFrom | _sh.ModelCompleteInputFromDict | None = ..., systemBlocks: Sequence[_sh.ModelTextBlock | _sh.ModelTextBlockDict] | None = ..., maxTokens: float | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., schema: Mapping[str, object] | None = ..., thinking: bool | None = ..., timeoutMs: float | None = ...) -> ModelComplete:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1244,7 +1244,7 @@ class PluginRegister(_g.AnyPlugin):
     unread: Final[tuple[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"], ...]]
     hosts: Final[_sh.PluginHosts]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, uses: _b.Match[_m.PluginRegisterUsesMatcher] = ..., provides: _b.Match[_m.PluginProvidesMatcher] = ..., hosts: _b.Match[_m.PluginHostsMatcher] = ..., tier: _b.Match[Literal["append", "user", "prepend", "builtin"]] = ..., requiredByOrganization: _b.Match[Literal[True]] = ..., unread: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., name: _b.MatchText = ..., root: _b.MatchText = ..., version: _b.MatchText = ..., provenance: _b.MatchText = ...) -> _x.Matcher[PluginRegister]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, uses: _b.Match[_mm.PluginRegisterUsesMatcher] = ..., provides: _b.Match[_mm.PluginProvidesMatcher] = ..., hosts: _b.Match[_mm.PluginHostsMatcher] = ..., tier: _b.Match[Literal["append", "user", "prepend", "builtin"]] = ..., requiredByOrganization: _b.Match[Literal[True]] = ..., unread: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., name: _b.MatchText = ..., root: _b.MatchText = ..., version: _b.MatchText = ..., provenance: _b.MatchText = ...) -> _x.Matcher[PluginRegister]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., tier: Literal["append", "user", "prepend", "builtin"] = ..., root: str = ..., version: str | None = ..., provenance: str = ..., requiredByOrganization: Literal[True] | None = ..., uses: _sh.PluginRegisterUses | _sh.PluginRegisterUsesDict = ..., provides: _sh.PluginProvides | _sh.PluginProvidesDict = ..., unread: Sequence[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _sh.PluginHosts | _sh.PluginHostsDict = ...) -> PluginRegister:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1272,7 +1272,7 @@ class ProcessClose(_g.AnyProcess):
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessClose]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_mm.ChildSubjectMatcher] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessClose]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ...) -> ProcessClose:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1300,7 +1300,7 @@ class ProcessEnd(_g.AnyProcess):
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessEnd]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_mm.ChildSubjectMatcher] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessEnd]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ...) -> ProcessEnd:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1389,7 +1389,7 @@ class ProcessRead(_g.AnyProcess):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessRead]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_mm.ChildSubjectMatcher] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessRead]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., as_: Literal["text", "bytes"] = ...) -> ProcessRead:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1416,7 +1416,7 @@ class ProcessRun(_g.AnyProcess):
     argv: Final[tuple[str, ...]]
     init: Final[_sh.ProcessRunInit | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, init: _b.Match[_m.ProcessRunInitMatcher] = ..., argv: _b.MatchText = ...) -> _x.Matcher[ProcessRun]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, init: _b.Match[_mm.ProcessRunInitMatcher] = ..., argv: _b.MatchText = ...) -> _x.Matcher[ProcessRun]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., init: _sh.ProcessRunInit | _sh.ProcessRunInitDict | None = ...) -> ProcessRun:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1446,7 +1446,7 @@ class ProcessSend(_g.AnyProcess):
     text: Final[str]
     base64: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[ProcessSend]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_mm.ChildSubjectMatcher] = ..., token: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[ProcessSend]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., text: str = ..., base64: str | None = ...) -> ProcessSend:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1476,7 +1476,7 @@ class ProcessSignal(_g.AnyProcess):
     signal: Final[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]]
     to: Final[Literal["group", "child"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessSignal]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_mm.ChildSubjectMatcher] = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessSignal]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., signal: Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"] = ..., to: Literal["group", "child"] = ...) -> ProcessSignal:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1627,7 +1627,7 @@ class PromptCompose(_g.AnyPrompt):
     outputStyle: Final[_sh.PromptComposeInputOutputStyle | None]
     traits: Final[tuple[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"], ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., tools: _b.MatchText = ...) -> _x.Matcher[PromptCompose]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, outputStyle: _b.Match[_mm.PromptComposeInputOutputStyleMatcher | None] = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., tools: _b.MatchText = ...) -> _x.Matcher[PromptCompose]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., promptModel: str = ..., surfaces: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.Texts = ..., outputStyle: _sh.PromptComposeInputOutputStyle | _sh.PromptComposeInputOutputStyleDict | None = ..., traits: Sequence[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ...) -> PromptCompose:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1653,7 +1653,7 @@ class PromptContext(_g.AnyPrompt):
     blocks: Final[tuple[_sh.PromptContextBlock, ...]]
     instructionFiles: Final[tuple[_sh.InstructionFile, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ...) -> _x.Matcher[PromptContext]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, blocks: _b.Match[_mm.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_mm.InstructionFileMatcher] = ...) -> _x.Matcher[PromptContext]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[_sh.PromptContextBlock | _sh.PromptContextBlockDict] = ..., instructionFiles: Sequence[_sh.InstructionFile | _sh.InstructionFileDict] | None = ...) -> PromptContext:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1684,7 +1684,7 @@ class PromptEdit(_g.AnyPrompt):
     end: Final[int]
     inputText: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PromptEditOriginMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., start: _b.MatchNumber = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ...) -> _x.Matcher[PromptEdit]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_mm.PromptEditOriginMatcher] = ..., key: _b.Match[_mm.ClientKeyEventMatcher] = ..., text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., start: _b.MatchNumber = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ...) -> _x.Matcher[PromptEdit]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.PromptEditOrigin | _sh.PromptEditOriginDict = ..., key: _sh.ClientKeyEvent | _sh.ClientKeyEventDict | None = ..., text: str = ..., cursor: float = ..., start: float = ..., end: float = ..., inputText: str = ...) -> PromptEdit:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1769,7 +1769,7 @@ class PromptPaint(_g.AnyPrompt):
     text: Final[str | None]
     decorations: Final[tuple[_sh.PromptDecoration, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, decorations: _b.Match[_m.PromptDecorationMatcher] = ..., text: _b.MatchText = ...) -> _x.Matcher[PromptPaint]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, decorations: _b.Match[_mm.PromptDecorationMatcher] = ..., text: _b.MatchText = ...) -> _x.Matcher[PromptPaint]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] = ...) -> PromptPaint:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1933,7 +1933,7 @@ class SessionAttach(_g.AnySession):
     clientId: Final[str]
     viewport: Final[_sh.RenderViewport | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., clientId: _b.MatchText = ...) -> _x.Matcher[SessionAttach]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., clientId: _b.MatchText = ...) -> _x.Matcher[SessionAttach]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., clientId: str = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ...) -> SessionAttach:
         """A copy with these fields changed. None takes an optional one out."""
@@ -1987,7 +1987,7 @@ class SessionCompact(_g.AnySession):
     instructions: Final[str | None]
     messages: Final[tuple[_sh.SessionMessage, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, messages: _b.Match[_m.SessionMessageMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., agentId: _b.MatchText = ..., instructions: _b.MatchText = ...) -> _x.Matcher[SessionCompact]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, messages: _b.Match[_mm.SessionMessageMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., agentId: _b.MatchText = ..., instructions: _b.MatchText = ...) -> _x.Matcher[SessionCompact]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, trigger: Literal["plugin", "auto", "manual", "precompute"] = ..., agentId: str | None = ..., instructions: str | None = ..., messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] = ...) -> SessionCompact:
         """A copy with these fields changed. None takes an optional one out."""
@@ -2066,7 +2066,7 @@ class SessionEnd(_g.AnySession):
     sessionId: Final[str]
     resume: Final[_sh.SessionResume]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, resume: _b.Match[_m.SessionResumeMatcher] = ..., reason: _b.Match[Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ...) -> _x.Matcher[SessionEnd]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, resume: _b.Match[_mm.SessionResumeMatcher] = ..., reason: _b.Match[Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ...) -> _x.Matcher[SessionEnd]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, reason: Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"] = ..., sessionId: str = ..., resume: _sh.SessionResume | _sh.SessionResumeDict = ...) -> SessionEnd:
         """A copy with these fields changed. None takes an optional one out."""
@@ -2168,7 +2168,7 @@ class SessionLoad(_g.AnySession):
     id: Final[str | None]
     messages: Final[tuple[_sh.SessionMessage, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, messages: _b.Match[_m.SessionMessageMatcher] = ..., id: _b.MatchText = ...) -> _x.Matcher[SessionLoad]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, messages: _b.Match[_mm.SessionMessageMatcher] = ..., id: _b.MatchText = ...) -> _x.Matcher[SessionLoad]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | None = ...) -> SessionLoad:
         """A copy with these fields changed. None takes an optional one out."""
@@ -2223,7 +2223,7 @@ class SessionMeasure(_g.AnySession):
     promptCache: Final[_sh.SessionPromptCache | None]
     changed: Final[tuple[Literal["context", "rateLimits", "cost", "promptCache"], ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> _x.Matcher[SessionMeasure]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, context: _b.Match[_mm.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_mm.SessionRateLimitMatcher] = ..., cost: _b.Match[_mm.SessionCostMatcher] = ..., promptCache: _b.Match[_mm.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> _x.Matcher[SessionMeasure]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, context: _sh.SessionContextUsage | _sh.SessionContextUsageDict = ..., rateLimits: Sequence[_sh.SessionRateLimit | _sh.SessionRateLimitDict] = ..., cost: _sh.SessionCost | _sh.SessionCostDict | None = ..., promptCache: _sh.SessionPromptCache | _sh.SessionPromptCacheDict | None = ..., changed: Sequence[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> SessionMeasure:
         """A copy with these fields changed. None takes an optional one out."""
@@ -2681,7 +2681,7 @@ class SettingsRead(_g.AnySettings):
     source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
     layers: Final[tuple[_sh.SettingsLayer, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, layers: _b.Match[_m.SettingsLayerMatcher] = ..., source: _b.Match[Literal["user", "policy", "project", "local", "flag"]] = ...) -> _x.Matcher[SettingsRead]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, layers: _b.Match[_mm.SettingsLayerMatcher] = ..., source: _b.Match[Literal["user", "policy", "project", "local", "flag"]] = ...) -> _x.Matcher[SettingsRead]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, source: Literal["user", "policy", "project", "local", "flag"] | None = ..., layers: Sequence[_sh.SettingsLayer | _sh.SettingsLayerDict] = ...) -> SettingsRead:
         """A copy with these fields changed. None takes an optional one out."""
@@ -2995,7 +2995,7 @@ class ThemeSet(_g.AnyTheme):
     sound: Final[_sh.ThemeSound | None]
     style: Final[_sh.ThemeStyle | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ...) -> _x.Matcher[ThemeSet]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_mm.ThemeSceneMatcher] = ..., colors: _b.Match[_mm.ThemeColorsMatcher] = ..., sound: _b.Match[_mm.ThemeSoundMatcher] = ..., style: _b.Match[_mm.ThemeStyleMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ...) -> _x.Matcher[ThemeSet]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, backdrop: _sh.ThemeScene | _sh.ThemeSceneDict | _sh.ThemeColorGround | _sh.ThemeColorGroundDict | _sh.ThemeGradientGround | _sh.ThemeGradientGroundDict | _sh.ThemeVectorGround | _sh.ThemeVectorGroundDict | None = ..., overrideColorScheme: Literal["light", "dark"] | None = ..., colors: _sh.ThemeColors | _sh.ThemeColorsDict | None = ..., sound: _sh.ThemeSound | _sh.ThemeSoundDict | None = ..., style: _sh.ThemeStyle | _sh.ThemeStyleDict | None = ...) -> ThemeSet:
         """A copy with these fields changed. None takes an optional one out."""
@@ -3058,7 +3058,7 @@ class ToolDescribe(_g.AnyTool):
     provider: Final[_sh.Origin]
     mcpServer: Final[_sh.ToolMcpServer | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., isDeferred: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., description: _b.MatchText = ...) -> _x.Matcher[ToolDescribe]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_mm.OriginMatcher] = ..., mcpServer: _b.Match[_mm.ToolMcpServerMatcher] = ..., isDeferred: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., description: _b.MatchText = ...) -> _x.Matcher[ToolDescribe]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., description: str = ..., isDeferred: Literal[True] | None = ..., provider: _sh.Origin | _sh.OriginDict = ..., mcpServer: _sh.ToolMcpServer | _sh.ToolMcpServerDict | None = ...) -> ToolDescribe:
         """A copy with these fields changed. None takes an optional one out."""
@@ -3150,7 +3150,7 @@ class ToolOffer(_g.AnyTool):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., tool: _b.MatchText = ..., agentId: _b.MatchText = ..., subagentType: _b.MatchText = ...) -> _x.Matcher[ToolOffer]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_mm.OriginMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., tool: _b.MatchText = ..., agentId: _b.MatchText = ..., subagentType: _b.MatchText = ...) -> _x.Matcher[ToolOffer]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., for_: Literal["call", "list"] = ..., agentId: str | None = ..., subagentType: str | None = ...) -> ToolOffer:
         """A copy with these fields changed. None takes an optional one out."""
@@ -3417,7 +3417,7 @@ class UiClose(_g.AnyUi):
     origin: Final[_sh.PaneCloseOrigin]
     value: Final[object]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PaneCloseOriginMatcher2] = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ...) -> _x.Matcher[UiClose]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_mm.PaneCloseOriginMatcher2] = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ...) -> _x.Matcher[UiClose]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., origin: _sh.PaneCloseOrigin | _sh.PaneCloseOriginDict = ..., value: object = ...) -> UiClose:
         """A copy with these fields changed. None takes an optional one out."""
@@ -3886,7 +3886,7 @@ class UiPress(_g.AnyUi):
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     link: Final[_sh.PressedLink | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, link: _b.Match[_m.PressedLinkMatcher] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ...) -> _x.Matcher[UiPress]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, link: _b.Match[_mm.PressedLinkMatcher] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ...) -> _x.Matcher[UiPress]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., link: _sh.PressedLink | _sh.PressedLinkDict | None = ...) -> UiPress:
         """A copy with these fields changed. None takes an optional one out."""
@@ -4079,7 +4079,7 @@ class UiTip(_g.AnyUi):
     _heard: Final[_b.Heard[Literal["ui.tip"]]]
     candidates: Final[tuple[_sh.UiTipCandidate, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, candidates: _b.Match[_m.UiTipCandidateMatcher] = ...) -> _x.Matcher[UiTip]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, candidates: _b.Match[_mm.UiTipCandidateMatcher] = ...) -> _x.Matcher[UiTip]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, candidates: Sequence[_sh.UiTipCandidate | _sh.UiTipCandidateDict] = ...) -> UiTip:
         """A copy with these fields changed. None takes an optional one out."""

@@ -13,10 +13,67 @@ from hooktypes._types import matching as _x
 from hooktypes._types import where as _w
 from hooktypes._types import event_results as _r
 from hooktypes._types import globs as _g
-from hooktypes._types import matchers as _m
+from hooktypes._types import other_matchers as _mm
 from hooktypes._types import common_shapes as _sk
 
-__all__ = ["ConfigChange", "CwdChanged", "DirectoryAdded", "Elicitation", "ElicitationResult", "FileChanged", "InstructionsLoaded", "Interrupt", "MessageDisplay", "Notification", "PermissionDenied", "PermissionRequest", "PostCompact", "PostModelSwitch", "PostToolBatch", "PostToolUse", "PostToolUseFailure", "PreCompact", "PreModelSwitch", "PreSkillShellCommand", "PreToolUse", "SessionEnd", "SessionStart", "Setup", "Stop", "StopFailure", "SubagentStart", "SubagentStop", "TaskCompleted", "TaskCreated", "TeammateIdle", "UserPromptExpansion", "UserPromptSubmit", "WorktreeCreate", "WorktreeRemove"]
+__all__ = ["PreToolUse", "ConfigChange", "CwdChanged", "DirectoryAdded", "Elicitation", "ElicitationResult", "FileChanged", "InstructionsLoaded", "Interrupt", "MessageDisplay", "Notification", "PermissionDenied", "PermissionRequest", "PostCompact", "PostModelSwitch", "PostToolBatch", "PostToolUse", "PostToolUseFailure", "PreCompact", "PreModelSwitch", "PreSkillShellCommand", "SessionEnd", "SessionStart", "Setup", "Stop", "StopFailure", "SubagentStart", "SubagentStop", "TaskCompleted", "TaskCreated", "TeammateIdle", "UserPromptExpansion", "UserPromptSubmit", "WorktreeCreate", "WorktreeRemove"]
+
+class PreToolUse(_g.AnyClassic):
+    """Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    _name: Final[Literal["classic.PreToolUse"]]
+    Result: TypeAlias = _r.PreToolUseResult[_b.Fields | _b.Record | _b.Untyped | None, PreToolUse]
+    _gives: Final[Result]
+    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
+    _pending: Final[_r.PendingPreToolUseResult[_r.PreToolUseResult[Any, Any]]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[True]]
+    _can_be_allowed: Final[Literal[True]]
+    _whole: Final[PreToolUse]
+    _apart: Final[_b.Alone[PreToolUse]]
+    _heard: Final[_b.Heard[Literal["classic.PreToolUse"]]]
+    _such_as: Final[_r.Deny | _r.Ask | _r.Allow]
+    session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
+    transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
+    cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
+    prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
+    permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
+    agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
+    agent_type: Final[str | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | Literal["low", "medium", "high", "xhigh", "max"] | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | Literal["sonnet", "opus", "haiku", "fable"] | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
+    hook_event_name: Final[Literal["PreToolUse"]]
+    """The event's name, as settings files spell it."""
+    mcp_server: Final[_sk.McpServerProvenance | None]
+    """The MCP server that provides the tool. None for a built-in tool."""
+    tool: Final[str]
+    """The name of the tool."""
+    tool_use_id: Final[str]
+    """Identifies this call across its events."""
+    envelope: Final[_sk.Envelope]
+    """The payload around the call. Use it where a tool's argument hides a field such as `model`."""
+    where: Final[_w.ClassicPreToolUseWhere | _w.ClassicPreToolUseNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> PreToolUse:
+        """A copy with these fields changed. None takes an optional one out."""
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ..., **__others: object) -> PreToolUse: ...
 
 class ConfigChange(_g.AnyClassic):
     """Fires when a settings file or a skill changes on disk during the session.
@@ -63,7 +120,7 @@ class ConfigChange(_g.AnyClassic):
     file_path: Final[str | None]
     """The file that changed."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["ConfigChange"]] = ..., source: _b.Match[Literal["user_settings", "project_settings", "local_settings", "policy_settings", "skills"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., file_path: _b.MatchText = ...) -> _x.Matcher[ConfigChange]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["ConfigChange"]] = ..., source: _b.Match[Literal["user_settings", "project_settings", "local_settings", "policy_settings", "skills"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., file_path: _b.MatchText = ...) -> _x.Matcher[ConfigChange]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -130,7 +187,7 @@ class CwdChanged(_g.AnyClassic):
     new_cwd: Final[str]
     """The directory now."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["CwdChanged"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., old_cwd: _b.MatchText = ..., new_cwd: _b.MatchText = ...) -> _x.Matcher[CwdChanged]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["CwdChanged"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., old_cwd: _b.MatchText = ..., new_cwd: _b.MatchText = ...) -> _x.Matcher[CwdChanged]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -197,7 +254,7 @@ class DirectoryAdded(_g.AnyClassic):
     source: Final[Literal["slash_command", "register_repo_root"]]
     """What added it: `/add-dir`, or a program that drives the session."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["DirectoryAdded"]] = ..., source: _b.Match[Literal["slash_command", "register_repo_root"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., directory: _b.MatchText = ...) -> _x.Matcher[DirectoryAdded]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["DirectoryAdded"]] = ..., source: _b.Match[Literal["slash_command", "register_repo_root"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., directory: _b.MatchText = ...) -> _x.Matcher[DirectoryAdded]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -272,7 +329,7 @@ class Elicitation(_g.AnyClassic):
     requested_schema: Final[Mapping[str, object] | None]
     """The JSON Schema of the form, in \"form\" mode."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Elicitation"]] = ..., mode: _b.Match[Literal["url", "form"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., mcp_server_name: _b.MatchText = ..., message: _b.MatchText = ..., url: _b.MatchText = ..., elicitation_id: _b.MatchText = ..., requested_schema: _b.Match[_b.Fields] = ...) -> _x.Matcher[Elicitation]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Elicitation"]] = ..., mode: _b.Match[Literal["url", "form"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., mcp_server_name: _b.MatchText = ..., message: _b.MatchText = ..., url: _b.MatchText = ..., elicitation_id: _b.MatchText = ..., requested_schema: _b.Match[_b.Fields] = ...) -> _x.Matcher[Elicitation]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -350,7 +407,7 @@ class ElicitationResult(_g.AnyClassic):
     content: Final[Mapping[str, object] | None]
     """The values that the user filled in."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["ElicitationResult"]] = ..., mode: _b.Match[Literal["url", "form"]] = ..., action: _b.Match[Literal["accept", "decline", "cancel"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., mcp_server_name: _b.MatchText = ..., elicitation_id: _b.MatchText = ..., content: _b.Match[_b.Fields] = ...) -> _x.Matcher[ElicitationResult]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["ElicitationResult"]] = ..., mode: _b.Match[Literal["url", "form"]] = ..., action: _b.Match[Literal["accept", "decline", "cancel"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., mcp_server_name: _b.MatchText = ..., elicitation_id: _b.MatchText = ..., content: _b.Match[_b.Fields] = ...) -> _x.Matcher[ElicitationResult]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -421,7 +478,7 @@ class FileChanged(_g.AnyClassic):
     event: Final[Literal["change", "add", "unlink"]]
     """What happened to it. \"unlink\" means that it was removed."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["FileChanged"]] = ..., event: _b.Match[Literal["change", "add", "unlink"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., file_path: _b.MatchText = ...) -> _x.Matcher[FileChanged]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["FileChanged"]] = ..., event: _b.Match[Literal["change", "add", "unlink"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., file_path: _b.MatchText = ...) -> _x.Matcher[FileChanged]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -496,7 +553,7 @@ class InstructionsLoaded(_g.AnyClassic):
     parent_file_path: Final[str | None]
     """The instructions file that includes this one."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["InstructionsLoaded"]] = ..., memory_type: _b.Match[Literal["User", "Project", "Local", "Managed"]] = ..., load_reason: _b.Match[Literal["compact", "session_start", "nested_traversal", "path_glob_match", "include"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., file_path: _b.MatchText = ..., globs: _b.MatchText = ..., trigger_file_path: _b.MatchText = ..., parent_file_path: _b.MatchText = ...) -> _x.Matcher[InstructionsLoaded]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["InstructionsLoaded"]] = ..., memory_type: _b.Match[Literal["User", "Project", "Local", "Managed"]] = ..., load_reason: _b.Match[Literal["compact", "session_start", "nested_traversal", "path_glob_match", "include"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., file_path: _b.MatchText = ..., globs: _b.MatchText = ..., trigger_file_path: _b.MatchText = ..., parent_file_path: _b.MatchText = ...) -> _x.Matcher[InstructionsLoaded]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -569,7 +626,7 @@ class Interrupt(_g.AnyClassic):
     via: Final[Literal["client", "terminal"] | None]
     """Whether that came from the terminal or from a connected client."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Interrupt"]] = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., reason: _b.Match[Literal["stop", "permission_denied", "rewind", "other"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[Interrupt]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Interrupt"]] = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., reason: _b.Match[Literal["stop", "permission_denied", "rewind", "other"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[Interrupt]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -643,7 +700,7 @@ class MessageDisplay(_g.AnyClassic):
     delta: Final[str]
     """The text of this piece. A rewrite changes only what is shown."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["MessageDisplay"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., turn_id: _b.MatchText = ..., message_id: _b.MatchText = ..., index: _b.MatchNumber = ..., final: _b.MatchFlag = ..., delta: _b.MatchText = ...) -> _x.Matcher[MessageDisplay]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["MessageDisplay"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., turn_id: _b.MatchText = ..., message_id: _b.MatchText = ..., index: _b.MatchNumber = ..., final: _b.MatchFlag = ..., delta: _b.MatchText = ...) -> _x.Matcher[MessageDisplay]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -715,7 +772,7 @@ class Notification(_g.AnyClassic):
     notification_type: Final[str]
     """Its kind, such as \"permission_prompt\" or \"idle_prompt\"."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Notification"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., message: _b.MatchText = ..., title: _b.MatchText = ..., notification_type: _b.MatchText = ...) -> _x.Matcher[Notification]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Notification"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., message: _b.MatchText = ..., title: _b.MatchText = ..., notification_type: _b.MatchText = ...) -> _x.Matcher[Notification]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -893,7 +950,7 @@ class PostCompact(_g.AnyClassic):
     compact_summary: Final[str]
     """The summary that now stands for the earlier conversation."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostCompact"]] = ..., trigger: _b.Match[Literal["auto", "manual"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., compact_summary: _b.MatchText = ...) -> _x.Matcher[PostCompact]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostCompact"]] = ..., trigger: _b.Match[Literal["auto", "manual"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., compact_summary: _b.MatchText = ...) -> _x.Matcher[PostCompact]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -974,7 +1031,7 @@ class PostModelSwitch(_g.AnyClassic):
     pricing: Final[Literal["default", "configured", "catalog"]]
     """Where the prices behind the estimate come from."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostModelSwitch"]] = ..., source: _b.Match[Literal["command", "auto", "picker", "sdk", "resume"]] = ..., cache_ttl: _b.Match[Literal["5m", "1h"]] = ..., pricing: _b.Match[Literal["default", "configured", "catalog"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., from_model: _b.MatchText = ..., to_model: _b.MatchText = ..., requested_model: _b.Match[str | None] = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_warm: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[PostModelSwitch]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostModelSwitch"]] = ..., source: _b.Match[Literal["command", "auto", "picker", "sdk", "resume"]] = ..., cache_ttl: _b.Match[Literal["5m", "1h"]] = ..., pricing: _b.Match[Literal["default", "configured", "catalog"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., from_model: _b.MatchText = ..., to_model: _b.MatchText = ..., requested_model: _b.Match[str | None] = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_warm: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[PostModelSwitch]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1047,7 +1104,7 @@ class PostToolBatch(_g.AnyClassic):
     tool_calls: Final[tuple[_sk.PostToolBatchToolCall, ...]]
     """Each call with its response, including calls whose input was invalid."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., tool_calls: _b.Match[_m.PostToolBatchToolCallMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolBatch"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[PostToolBatch]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., tool_calls: _b.Match[_mm.PostToolBatchToolCallMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolBatch"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[PostToolBatch]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1233,7 +1290,7 @@ class PreCompact(_g.AnyClassic):
     custom_instructions: Final[str | None]
     """What the user wrote after `/compact`, if anything."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreCompact"]] = ..., trigger: _b.Match[Literal["auto", "manual"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., custom_instructions: _b.Match[str | None] = ...) -> _x.Matcher[PreCompact]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreCompact"]] = ..., trigger: _b.Match[Literal["auto", "manual"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., custom_instructions: _b.Match[str | None] = ...) -> _x.Matcher[PreCompact]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1315,7 +1372,7 @@ class PreModelSwitch(_g.AnyClassic):
     pricing: Final[Literal["default", "configured", "catalog"]]
     """Where the prices behind the estimate come from."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreModelSwitch"]] = ..., source: _b.Match[Literal["command", "picker", "sdk"]] = ..., cache_ttl: _b.Match[Literal["5m", "1h"]] = ..., pricing: _b.Match[Literal["default", "configured", "catalog"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., from_model: _b.MatchText = ..., to_model: _b.MatchText = ..., requested_model: _b.Match[str | None] = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_warm: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[PreModelSwitch]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreModelSwitch"]] = ..., source: _b.Match[Literal["command", "picker", "sdk"]] = ..., cache_ttl: _b.Match[Literal["5m", "1h"]] = ..., pricing: _b.Match[Literal["default", "configured", "catalog"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., from_model: _b.MatchText = ..., to_model: _b.MatchText = ..., requested_model: _b.Match[str | None] = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_warm: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[PreModelSwitch]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1397,7 +1454,7 @@ class PreSkillShellCommand(_g.AnyClassic):
     invoked_by: Final[Literal["user", "other", "claude"]]
     """Who started the skill."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., tool_input: _b.Match[_m.ClassicPreSkillShellCommandInputToolInputMatcher] = ..., hook_event_name: _b.Match[Literal["PreSkillShellCommand"]] = ..., invoked_by: _b.Match[Literal["user", "other", "claude"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_name: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., command_name: _b.MatchText = ..., command_source: _b.MatchText = ...) -> _x.Matcher[PreSkillShellCommand]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., tool_input: _b.Match[_mm.ClassicPreSkillShellCommandInputToolInputMatcher] = ..., hook_event_name: _b.Match[Literal["PreSkillShellCommand"]] = ..., invoked_by: _b.Match[Literal["user", "other", "claude"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_name: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., command_name: _b.MatchText = ..., command_source: _b.MatchText = ...) -> _x.Matcher[PreSkillShellCommand]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1422,63 +1479,6 @@ class PreSkillShellCommand(_g.AnyClassic):
     def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreSkillShellCommand"] = ..., tool_input: _sk.ClassicPreSkillShellCommandInputToolInput | _sk.ClassicPreSkillShellCommandInputToolInputDict = ..., command_name: str = ..., command_source: str | None = ..., invoked_by: Literal["user", "other", "claude"] = ...) -> PreSkillShellCommand:
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreSkillShellCommand"] = ..., tool_name: str = ..., tool_input: _sk.ClassicPreSkillShellCommandInputToolInput | _sk.ClassicPreSkillShellCommandInputToolInputDict = ..., tool_use_id: str = ..., command_name: str = ..., command_source: str | None = ..., invoked_by: Literal["user", "other", "claude"] = ...) -> PreSkillShellCommand: ...
-
-class PreToolUse(_g.AnyClassic):
-    """Fires before a tool call runs and before permission is asked. The tool's arguments are
-    fields of the event.
-
-    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
-    prompt. `updatedInput` changes its arguments.
-
-    Every host serves it.
-    """
-    _name: Final[Literal["classic.PreToolUse"]]
-    Result: TypeAlias = _r.PreToolUseResult[_b.Fields | _b.Record | _b.Untyped | None, PreToolUse]
-    _gives: Final[Result]
-    _pending_alone: Final[_b.Alone[_r.PendingPreToolUseResult[Result]]]
-    _pending: Final[_r.PendingPreToolUseResult[_r.PreToolUseResult[Any, Any]]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[True]]
-    _can_be_allowed: Final[Literal[True]]
-    _whole: Final[PreToolUse]
-    _apart: Final[_b.Alone[PreToolUse]]
-    _heard: Final[_b.Heard[Literal["classic.PreToolUse"]]]
-    _such_as: Final[_r.Deny | _r.Ask | _r.Allow]
-    session_id: Final[str]
-    """Identifies the session. It is the same on all of its events."""
-    transcript_path: Final[str]
-    """The JSONL file that records the conversation. It may lag behind the event."""
-    cwd: Final[str]
-    """The session's working directory at this moment. It follows the model's `cd`."""
-    prompt_id: Final[str | None]
-    """Identifies the prompt that is being worked on."""
-    permission_mode: Final[str | None]
-    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
-    agent_id: Final[str | None]
-    """Identifies the subagent that the event comes from. None in the main conversation."""
-    agent_type: Final[str | None]
-    """The kind of agent that is running, such as \"Explore\"."""
-    effort: Final[_sk.Effort | Literal["low", "medium", "high", "xhigh", "max"] | None]
-    """The reasoning effort in force, under `level`."""
-    model: Final[str | Literal["sonnet", "opus", "haiku", "fable"] | None]
-    """The model in use."""
-    context_window: Final[_sk.ContextWindow | None]
-    """The size of the model's context window."""
-    hook_event_name: Final[Literal["PreToolUse"]]
-    """The event's name, as settings files spell it."""
-    mcp_server: Final[_sk.McpServerProvenance | None]
-    """The MCP server that provides the tool. None for a built-in tool."""
-    tool: Final[str]
-    """The name of the tool."""
-    tool_use_id: Final[str]
-    """Identifies this call across its events."""
-    envelope: Final[_sk.Envelope]
-    """The payload around the call. Use it where a tool's argument hides a field such as `model`."""
-    where: Final[_w.ClassicPreToolUseWhere | _w.ClassicPreToolUseNarrowing]
-    """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /) -> PreToolUse:
-        """A copy with these fields changed. None takes an optional one out."""
-    def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ..., **__others: object) -> PreToolUse: ...
 
 class SessionEnd(_g.AnyClassic):
     """Fires when the session ends. The engine waits only about 1.5 seconds unless the hook has a
@@ -1524,7 +1524,7 @@ class SessionEnd(_g.AnyClassic):
     reason: Final[Literal["clear", "other", "resume", "logout", "prompt_input_exit"]]
     """Why the session ended."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SessionEnd"]] = ..., reason: _b.Match[Literal["clear", "other", "resume", "logout", "prompt_input_exit"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[SessionEnd]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SessionEnd"]] = ..., reason: _b.Match[Literal["clear", "other", "resume", "logout", "prompt_input_exit"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[SessionEnd]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1598,7 +1598,7 @@ class SessionStart(_g.AnyClassic):
     estimated_cache_write_usd: Final[float | None]
     """A rough cost, in US dollars, of caching the conversation afresh."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SessionStart"]] = ..., source: _b.Match[Literal["compact", "fork", "clear", "resume", "startup"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., session_title: _b.MatchText = ..., seconds_since_last_response: _b.MatchNumber = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_likely_expired: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[SessionStart]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SessionStart"]] = ..., source: _b.Match[Literal["compact", "fork", "clear", "resume", "startup"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., session_title: _b.MatchText = ..., seconds_since_last_response: _b.MatchNumber = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_likely_expired: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[SessionStart]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1667,7 +1667,7 @@ class Setup(_g.AnyClassic):
     trigger: Final[Literal["init", "maintenance"]]
     """Which kind of set-up was asked for."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Setup"]] = ..., trigger: _b.Match[Literal["init", "maintenance"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[Setup]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Setup"]] = ..., trigger: _b.Match[Literal["init", "maintenance"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[Setup]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1738,7 +1738,7 @@ class Stop(_g.AnyClassic):
     session_crons: Final[tuple[_sk.SessionCronSummary, ...] | None]
     """The prompts that are scheduled for later in this session."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., background_tasks: _b.Match[_m.BackgroundTaskSummaryMatcher] = ..., session_crons: _b.Match[_m.SessionCronSummaryMatcher] = ..., hook_event_name: _b.Match[Literal["Stop"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., stop_hook_active: _b.MatchFlag = ..., last_assistant_message: _b.MatchText = ...) -> _x.Matcher[Stop]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., background_tasks: _b.Match[_mm.BackgroundTaskSummaryMatcher] = ..., session_crons: _b.Match[_mm.SessionCronSummaryMatcher] = ..., hook_event_name: _b.Match[Literal["Stop"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., stop_hook_active: _b.MatchFlag = ..., last_assistant_message: _b.MatchText = ...) -> _x.Matcher[Stop]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1809,7 +1809,7 @@ class StopFailure(_g.AnyClassic):
     last_assistant_message: Final[str | None]
     """The text of the model's last reply."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["StopFailure"]] = ..., error: _b.Match[Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., error_details: _b.MatchText = ..., last_assistant_message: _b.MatchText = ...) -> _x.Matcher[StopFailure]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["StopFailure"]] = ..., error: _b.Match[Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., error_details: _b.MatchText = ..., last_assistant_message: _b.MatchText = ...) -> _x.Matcher[StopFailure]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1873,7 +1873,7 @@ class SubagentStart(_g.AnyClassic):
     hook_event_name: Final[Literal["SubagentStart"]]
     """The event's name, as settings files spell it."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SubagentStart"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[SubagentStart]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SubagentStart"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[SubagentStart]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -1944,7 +1944,7 @@ class SubagentStop(_g.AnyClassic):
     session_crons: Final[tuple[_sk.SessionCronSummary, ...] | None]
     """The prompts that are scheduled for later in this session."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., background_tasks: _b.Match[_m.BackgroundTaskSummaryMatcher] = ..., session_crons: _b.Match[_m.SessionCronSummaryMatcher] = ..., hook_event_name: _b.Match[Literal["SubagentStop"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., stop_hook_active: _b.MatchFlag = ..., agent_transcript_path: _b.MatchText = ..., last_assistant_message: _b.MatchText = ...) -> _x.Matcher[SubagentStop]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., background_tasks: _b.Match[_mm.BackgroundTaskSummaryMatcher] = ..., session_crons: _b.Match[_mm.SessionCronSummaryMatcher] = ..., hook_event_name: _b.Match[Literal["SubagentStop"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., stop_hook_active: _b.MatchFlag = ..., agent_transcript_path: _b.MatchText = ..., last_assistant_message: _b.MatchText = ...) -> _x.Matcher[SubagentStop]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -2020,7 +2020,7 @@ class TaskCompleted(_g.AnyClassic):
     team_name: Final[str | None]
     """The name of that teammate's team."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TaskCompleted"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., task_id: _b.MatchText = ..., task_subject: _b.MatchText = ..., task_description: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TaskCompleted]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TaskCompleted"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., task_id: _b.MatchText = ..., task_subject: _b.MatchText = ..., task_description: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TaskCompleted]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -2096,7 +2096,7 @@ class TaskCreated(_g.AnyClassic):
     team_name: Final[str | None]
     """The name of that teammate's team."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TaskCreated"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., task_id: _b.MatchText = ..., task_subject: _b.MatchText = ..., task_description: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TaskCreated]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TaskCreated"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., task_id: _b.MatchText = ..., task_subject: _b.MatchText = ..., task_description: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TaskCreated]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -2166,7 +2166,7 @@ class TeammateIdle(_g.AnyClassic):
     team_name: Final[str]
     """The name of that teammate's team."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TeammateIdle"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TeammateIdle]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TeammateIdle"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TeammateIdle]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -2239,7 +2239,7 @@ class UserPromptExpansion(_g.AnyClassic):
     prompt: Final[str]
     """The whole line, as typed."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["UserPromptExpansion"]] = ..., expansion_type: _b.Match[Literal["slash_command", "mcp_prompt"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., command_name: _b.MatchText = ..., command_args: _b.MatchText = ..., command_source: _b.MatchText = ..., prompt: _b.MatchText = ...) -> _x.Matcher[UserPromptExpansion]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["UserPromptExpansion"]] = ..., expansion_type: _b.Match[Literal["slash_command", "mcp_prompt"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., command_name: _b.MatchText = ..., command_args: _b.MatchText = ..., command_source: _b.MatchText = ..., prompt: _b.MatchText = ...) -> _x.Matcher[UserPromptExpansion]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -2313,7 +2313,7 @@ class UserPromptSubmit(_g.AnyClassic):
     attachments: Final[tuple[_sk.ClassicUserPromptSubmitInputAttachmentsItem, ...] | None]
     """The images and documents that came with it."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., attachments: _b.Match[_m.ClassicUserPromptSubmitInputAttachmentsItemMatcher] = ..., hook_event_name: _b.Match[Literal["UserPromptSubmit"]] = ..., source: _b.Match[Literal["user", "system", "sdk", "loop_wakeup", "schedule_wakeup", "poll_event"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., session_title: _b.MatchText = ...) -> _x.Matcher[UserPromptSubmit]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., attachments: _b.Match[_mm.ClassicUserPromptSubmitInputAttachmentsItemMatcher] = ..., hook_event_name: _b.Match[Literal["UserPromptSubmit"]] = ..., source: _b.Match[Literal["user", "system", "sdk", "loop_wakeup", "schedule_wakeup", "poll_event"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., session_title: _b.MatchText = ...) -> _x.Matcher[UserPromptSubmit]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -2381,7 +2381,7 @@ class WorktreeCreate(_g.AnyClassic):
     name: Final[str]
     """The name for the new copy."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["WorktreeCreate"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., name: _b.MatchText = ...) -> _x.Matcher[WorktreeCreate]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["WorktreeCreate"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., name: _b.MatchText = ...) -> _x.Matcher[WorktreeCreate]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -2445,7 +2445,7 @@ class WorktreeRemove(_g.AnyClassic):
     worktree_path: Final[str]
     """The folder of that copy."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["WorktreeRemove"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., worktree_path: _b.MatchText = ...) -> _x.Matcher[WorktreeRemove]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["WorktreeRemove"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., worktree_path: _b.MatchText = ...) -> _x.Matcher[WorktreeRemove]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:

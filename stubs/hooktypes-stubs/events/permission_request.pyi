@@ -12,6 +12,7 @@ from typing_extensions import TypeVar
 from hooktypes._types import base as _b
 from hooktypes._types import matching as _x
 from hooktypes._types import matchers as _m
+from hooktypes._types import other_matchers as _mm
 from hooktypes._types import held as _sh
 from hooktypes._types import common_shapes as _sk
 import hooktypes.events.classic as _classic
@@ -30,7 +31,7 @@ class Mcp(_classic.PermissionRequest):
     tool_input: Final[Mapping[str, object]]
     """The arguments that the tool was given."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_name: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., permission_suggestions: _b.Match[_m.PermissionUpdateAddRulesMatcher] = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionRequest"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_input: _b.Match[_b.Fields] = ...) -> _x.Matcher[Mcp]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_name: _b.MatchText = ..., effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., permission_suggestions: _b.Match[_mm.PermissionUpdateAddRulesMatcher] = ..., mcp_server: _b.Match[_mm.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionRequest"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_input: _b.Match[_b.Fields] = ...) -> _x.Matcher[Mcp]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -63,7 +64,7 @@ class _ForTool(_classic.PermissionRequest, Generic[_Input, _InputGiven, _InputMa
     tool_input: Final[_Input]
     """The arguments that the tool was given."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., tool_input: _InputMatch = ..., permission_suggestions: _b.Match[_m.PermissionUpdateAddRulesMatcher] = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionRequest"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[Self]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., tool_input: _InputMatch = ..., permission_suggestions: _b.Match[_mm.PermissionUpdateAddRulesMatcher] = ..., mcp_server: _b.Match[_mm.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionRequest"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[Self]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -86,7 +87,7 @@ class _ForTool(_classic.PermissionRequest, Generic[_Input, _InputGiven, _InputMa
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_input: _InputGiven = ..., permission_suggestions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Self: ...
 
-class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Match[_m.AgentInputMatcher]]):
+class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Match[_mm.AgentInputMatcher]]):
     """`classic.PermissionRequest` for the Agent tool. Starts a subagent on a task. The subagent's
     own tool calls raise events too.
 
@@ -99,7 +100,7 @@ class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Mat
     tool_name: Final[Literal["Agent"]]
     """The name of the tool."""
 
-class Artifact(_ForTool[_sh.ArtifactInput, _sh.ArtifactInput | _sh.ArtifactInputDict, _b.Match[_m.ArtifactInputMatcher]]):
+class Artifact(_ForTool[_sh.ArtifactInput, _sh.ArtifactInput | _sh.ArtifactInputDict, _b.Match[_mm.ArtifactInputMatcher]]):
     """`classic.PermissionRequest` for the Artifact tool. Publishes, reads and manages artifacts,
     which are hosted pages.
 
@@ -112,7 +113,7 @@ class Artifact(_ForTool[_sh.ArtifactInput, _sh.ArtifactInput | _sh.ArtifactInput
     tool_name: Final[Literal["Artifact"]]
     """The name of the tool."""
 
-class ArtifactCheck(_ForTool[_sh.ArtifactCheckInput, _sh.ArtifactCheckInput | _sh.ArtifactCheckInputDict, _b.Match[_m.ArtifactCheckInputMatcher]]):
+class ArtifactCheck(_ForTool[_sh.ArtifactCheckInput, _sh.ArtifactCheckInput | _sh.ArtifactCheckInputDict, _b.Match[_mm.ArtifactCheckInputMatcher]]):
     """`classic.PermissionRequest` for the ArtifactCheck tool. Checks a published artifact.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -124,7 +125,7 @@ class ArtifactCheck(_ForTool[_sh.ArtifactCheckInput, _sh.ArtifactCheckInput | _s
     tool_name: Final[Literal["ArtifactCheck"]]
     """The name of the tool."""
 
-class ArtifactComments(_ForTool[_sh.ArtifactCommentsInput, _sh.ArtifactCommentsInput | _sh.ArtifactCommentsInputDict, _b.Match[_m.ArtifactCommentsInputMatcher]]):
+class ArtifactComments(_ForTool[_sh.ArtifactCommentsInput, _sh.ArtifactCommentsInput | _sh.ArtifactCommentsInputDict, _b.Match[_mm.ArtifactCommentsInputMatcher]]):
     """`classic.PermissionRequest` for the ArtifactComments tool. Reads and answers the comments on
     an artifact.
 
@@ -137,7 +138,7 @@ class ArtifactComments(_ForTool[_sh.ArtifactCommentsInput, _sh.ArtifactCommentsI
     tool_name: Final[Literal["ArtifactComments"]]
     """The name of the tool."""
 
-class ArtifactData(_ForTool[_sh.ArtifactDataInput, _sh.ArtifactDataInput | _sh.ArtifactDataInputDict, _b.Match[_m.ArtifactDataInputMatcher]]):
+class ArtifactData(_ForTool[_sh.ArtifactDataInput, _sh.ArtifactDataInput | _sh.ArtifactDataInputDict, _b.Match[_mm.ArtifactDataInputMatcher]]):
     """`classic.PermissionRequest` for the ArtifactData tool. Reads and writes the data that an
     artifact stores.
 
@@ -150,7 +151,7 @@ class ArtifactData(_ForTool[_sh.ArtifactDataInput, _sh.ArtifactDataInput | _sh.A
     tool_name: Final[Literal["ArtifactData"]]
     """The name of the tool."""
 
-class AskUserQuestion(_ForTool[_sh.AskUserQuestionInput, _sh.AskUserQuestionInput | _sh.AskUserQuestionInputDict, _b.Match[_m.AskUserQuestionInputMatcher]]):
+class AskUserQuestion(_ForTool[_sh.AskUserQuestionInput, _sh.AskUserQuestionInput | _sh.AskUserQuestionInputDict, _b.Match[_mm.AskUserQuestionInputMatcher]]):
     """`classic.PermissionRequest` for the AskUserQuestion tool. Asks the user multiple-choice
     questions.
 
@@ -163,7 +164,7 @@ class AskUserQuestion(_ForTool[_sh.AskUserQuestionInput, _sh.AskUserQuestionInpu
     tool_name: Final[Literal["AskUserQuestion"]]
     """The name of the tool."""
 
-class Bash(_ForTool[_sh.BashInput, _sh.BashInput | _sh.BashInputDict, _b.Match[_m.BashInputMatcher]]):
+class Bash(_ForTool[_sh.BashInput, _sh.BashInput | _sh.BashInputDict, _b.Match[_mm.BashInputMatcher]]):
     """`classic.PermissionRequest` for the Bash tool. Runs shell text in Bash. Match it with
     `Runs`, `RunsOnly`, `Touches` or `Writes`, and not by its spelling.
 
@@ -176,7 +177,7 @@ class Bash(_ForTool[_sh.BashInput, _sh.BashInput | _sh.BashInputDict, _b.Match[_
     tool_name: Final[Literal["Bash"]]
     """The name of the tool."""
 
-class CodeHost(_ForTool[_sh.CodeHostInput, _sh.CodeHostInput | _sh.CodeHostInputDict, _b.Match[_m.CodeHostInputMatcher]]):
+class CodeHost(_ForTool[_sh.CodeHostInput, _sh.CodeHostInput | _sh.CodeHostInputDict, _b.Match[_mm.CodeHostInputMatcher]]):
     """`classic.PermissionRequest` for the CodeHost tool. Acts on a pull request at the code host,
     such as replying in a thread.
 
@@ -189,7 +190,7 @@ class CodeHost(_ForTool[_sh.CodeHostInput, _sh.CodeHostInput | _sh.CodeHostInput
     tool_name: Final[Literal["CodeHost"]]
     """The name of the tool."""
 
-class CronCreate(_ForTool[_sh.CronCreateInput, _sh.CronCreateInput | _sh.CronCreateInputDict, _b.Match[_m.CronCreateInputMatcher]]):
+class CronCreate(_ForTool[_sh.CronCreateInput, _sh.CronCreateInput | _sh.CronCreateInputDict, _b.Match[_mm.CronCreateInputMatcher]]):
     """`classic.PermissionRequest` for the CronCreate tool. Schedules a prompt, once or repeatedly,
     by a cron expression.
 
@@ -202,7 +203,7 @@ class CronCreate(_ForTool[_sh.CronCreateInput, _sh.CronCreateInput | _sh.CronCre
     tool_name: Final[Literal["CronCreate"]]
     """The name of the tool."""
 
-class CronDelete(_ForTool[_sh.CronDeleteInput, _sh.CronDeleteInput | _sh.CronDeleteInputDict, _b.Match[_m.CronDeleteInputMatcher]]):
+class CronDelete(_ForTool[_sh.CronDeleteInput, _sh.CronDeleteInput | _sh.CronDeleteInputDict, _b.Match[_mm.CronDeleteInputMatcher]]):
     """`classic.PermissionRequest` for the CronDelete tool. Cancels a scheduled prompt.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -226,7 +227,7 @@ class CronList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDecla
     tool_name: Final[Literal["CronList"]]
     """The name of the tool."""
 
-class DesignSync(_ForTool[_sh.DesignSyncInput, _sh.DesignSyncInput | _sh.DesignSyncInputDict, _b.Match[_m.DesignSyncInputMatcher]]):
+class DesignSync(_ForTool[_sh.DesignSyncInput, _sh.DesignSyncInput | _sh.DesignSyncInputDict, _b.Match[_mm.DesignSyncInputMatcher]]):
     """`classic.PermissionRequest` for the DesignSync tool. Reads and writes the files of a design
     project.
 
@@ -239,7 +240,7 @@ class DesignSync(_ForTool[_sh.DesignSyncInput, _sh.DesignSyncInput | _sh.DesignS
     tool_name: Final[Literal["DesignSync"]]
     """The name of the tool."""
 
-class Edit(_ForTool[_sh.EditInput, _sh.EditInput | _sh.EditInputDict, _b.Match[_m.EditInputMatcher]]):
+class Edit(_ForTool[_sh.EditInput, _sh.EditInput | _sh.EditInputDict, _b.Match[_mm.EditInputMatcher]]):
     """`classic.PermissionRequest` for the Edit tool. Replaces text in a file.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -251,7 +252,7 @@ class Edit(_ForTool[_sh.EditInput, _sh.EditInput | _sh.EditInputDict, _b.Match[_
     tool_name: Final[Literal["Edit"]]
     """The name of the tool."""
 
-class EnableMcpClaudeInChrome(_ForTool[_sh.EnableMcpClaudeInChromeInput, _sh.EnableMcpClaudeInChromeInput | _sh.EnableMcpClaudeInChromeInputDict, _b.Match[_m.EnableMcpClaudeInChromeInputMatcher]]):
+class EnableMcpClaudeInChrome(_ForTool[_sh.EnableMcpClaudeInChromeInput, _sh.EnableMcpClaudeInChromeInput | _sh.EnableMcpClaudeInChromeInputDict, _b.Match[_mm.EnableMcpClaudeInChromeInputMatcher]]):
     """`classic.PermissionRequest` for the enable__mcp__claude-in-chrome tool. Asks to turn on the
     tools that drive Chrome.
 
@@ -264,7 +265,7 @@ class EnableMcpClaudeInChrome(_ForTool[_sh.EnableMcpClaudeInChromeInput, _sh.Ena
     tool_name: Final[Literal["enable__mcp__claude-in-chrome"]]
     """The name of the tool."""
 
-class EnableMcpRemoteDevicesClaudeBrowser(_ForTool[_sh.EnableMcpRemoteDevicesClaudeBrowserInput, _sh.EnableMcpRemoteDevicesClaudeBrowserInput | _sh.EnableMcpRemoteDevicesClaudeBrowserInputDict, _b.Match[_m.EnableMcpRemoteDevicesClaudeBrowserInputMatcher]]):
+class EnableMcpRemoteDevicesClaudeBrowser(_ForTool[_sh.EnableMcpRemoteDevicesClaudeBrowserInput, _sh.EnableMcpRemoteDevicesClaudeBrowserInput | _sh.EnableMcpRemoteDevicesClaudeBrowserInputDict, _b.Match[_mm.EnableMcpRemoteDevicesClaudeBrowserInputMatcher]]):
     """`classic.PermissionRequest` for the enable__mcp__remote-devices__Claude_Browser tool. Asks
     to turn on the browser tools of a remote device.
 
@@ -277,7 +278,7 @@ class EnableMcpRemoteDevicesClaudeBrowser(_ForTool[_sh.EnableMcpRemoteDevicesCla
     tool_name: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
     """The name of the tool."""
 
-class EnableMcpRemoteDevicesComputer(_ForTool[_sh.EnableMcpRemoteDevicesComputerInput, _sh.EnableMcpRemoteDevicesComputerInput | _sh.EnableMcpRemoteDevicesComputerInputDict, _b.Match[_m.EnableMcpRemoteDevicesComputerInputMatcher]]):
+class EnableMcpRemoteDevicesComputer(_ForTool[_sh.EnableMcpRemoteDevicesComputerInput, _sh.EnableMcpRemoteDevicesComputerInput | _sh.EnableMcpRemoteDevicesComputerInputDict, _b.Match[_mm.EnableMcpRemoteDevicesComputerInputMatcher]]):
     """`classic.PermissionRequest` for the enable__mcp__remote-devices__computer tool. Asks to turn
     on the tools that operate a remote computer.
 
@@ -315,7 +316,7 @@ class EnterPlanMode(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.No
     tool_name: Final[Literal["EnterPlanMode"]]
     """The name of the tool."""
 
-class EnterWorktree(_ForTool[_sh.EnterWorktreeInput, _sh.EnterWorktreeInput | _sh.EnterWorktreeInputDict, _b.Match[_m.EnterWorktreeInputMatcher]]):
+class EnterWorktree(_ForTool[_sh.EnterWorktreeInput, _sh.EnterWorktreeInput | _sh.EnterWorktreeInputDict, _b.Match[_mm.EnterWorktreeInputMatcher]]):
     """`classic.PermissionRequest` for the EnterWorktree tool. Moves the session into a git
     worktree, which it creates if need be.
 
@@ -328,7 +329,7 @@ class EnterWorktree(_ForTool[_sh.EnterWorktreeInput, _sh.EnterWorktreeInput | _s
     tool_name: Final[Literal["EnterWorktree"]]
     """The name of the tool."""
 
-class ExitPlanMode(_ForTool[_sh.ExitPlanModeInput, _sh.ExitPlanModeInput | _sh.ExitPlanModeInputDict, _b.Match[_m.ExitPlanModeInputMatcher]]):
+class ExitPlanMode(_ForTool[_sh.ExitPlanModeInput, _sh.ExitPlanModeInput | _sh.ExitPlanModeInputDict, _b.Match[_mm.ExitPlanModeInputMatcher]]):
     """`classic.PermissionRequest` for the ExitPlanMode tool. Presents the plan for approval, in
     order to leave plan mode.
 
@@ -341,7 +342,7 @@ class ExitPlanMode(_ForTool[_sh.ExitPlanModeInput, _sh.ExitPlanModeInput | _sh.E
     tool_name: Final[Literal["ExitPlanMode"]]
     """The name of the tool."""
 
-class ExitWorktree(_ForTool[_sh.ExitWorktreeInput, _sh.ExitWorktreeInput | _sh.ExitWorktreeInputDict, _b.Match[_m.ExitWorktreeInputMatcher]]):
+class ExitWorktree(_ForTool[_sh.ExitWorktreeInput, _sh.ExitWorktreeInput | _sh.ExitWorktreeInputDict, _b.Match[_mm.ExitWorktreeInputMatcher]]):
     """`classic.PermissionRequest` for the ExitWorktree tool. Leaves the worktree, and keeps or
     removes it.
 
@@ -354,7 +355,7 @@ class ExitWorktree(_ForTool[_sh.ExitWorktreeInput, _sh.ExitWorktreeInput | _sh.E
     tool_name: Final[Literal["ExitWorktree"]]
     """The name of the tool."""
 
-class FetchInboxMessage(_ForTool[_sh.FetchInboxMessageInput, _sh.FetchInboxMessageInput | _sh.FetchInboxMessageInputDict, _b.Match[_m.FetchInboxMessageInputMatcher]]):
+class FetchInboxMessage(_ForTool[_sh.FetchInboxMessageInput, _sh.FetchInboxMessageInput | _sh.FetchInboxMessageInputDict, _b.Match[_mm.FetchInboxMessageInputMatcher]]):
     """`classic.PermissionRequest` for the FetchInboxMessage tool. Fetches one message that was
     sent to the session.
 
@@ -380,7 +381,7 @@ class GetGoal(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclar
     tool_name: Final[Literal["GetGoal"]]
     """The name of the tool."""
 
-class GetTask(_ForTool[_sh.GetTaskInput, _sh.GetTaskInput | _sh.GetTaskInputDict, _b.Match[_m.GetTaskInputMatcher]]):
+class GetTask(_ForTool[_sh.GetTaskInput, _sh.GetTaskInput | _sh.GetTaskInputDict, _b.Match[_mm.GetTaskInputMatcher]]):
     """`classic.PermissionRequest` for the GetTask tool. Reads the status of a long-running task.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -405,7 +406,7 @@ class GitStatusCheck(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.N
     tool_name: Final[Literal["GitStatusCheck"]]
     """The name of the tool."""
 
-class ListAgents(_ForTool[_sh.ListAgentsInput, _sh.ListAgentsInput | _sh.ListAgentsInputDict, _b.Match[_m.ListAgentsInputMatcher]]):
+class ListAgents(_ForTool[_sh.ListAgentsInput, _sh.ListAgentsInput | _sh.ListAgentsInputDict, _b.Match[_mm.ListAgentsInputMatcher]]):
     """`classic.PermissionRequest` for the ListAgents tool. Lists the agents and sessions that can
     be sent a message.
 
@@ -418,7 +419,7 @@ class ListAgents(_ForTool[_sh.ListAgentsInput, _sh.ListAgentsInput | _sh.ListAge
     tool_name: Final[Literal["ListAgents"]]
     """The name of the tool."""
 
-class ListConnectors(_ForTool[_sh.ListConnectorsInput, _sh.ListConnectorsInput | _sh.ListConnectorsInputDict, _b.Match[_m.ListConnectorsInputMatcher]]):
+class ListConnectors(_ForTool[_sh.ListConnectorsInput, _sh.ListConnectorsInput | _sh.ListConnectorsInputDict, _b.Match[_mm.ListConnectorsInputMatcher]]):
     """`classic.PermissionRequest` for the ListConnectors tool. Lists the user's connectors.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -430,7 +431,7 @@ class ListConnectors(_ForTool[_sh.ListConnectorsInput, _sh.ListConnectorsInput |
     tool_name: Final[Literal["ListConnectors"]]
     """The name of the tool."""
 
-class ListMcpResourcesTool(_ForTool[_sh.ListMcpResourcesToolInput, _sh.ListMcpResourcesToolInput | _sh.ListMcpResourcesToolInputDict, _b.Match[_m.ListMcpResourcesToolInputMatcher]]):
+class ListMcpResourcesTool(_ForTool[_sh.ListMcpResourcesToolInput, _sh.ListMcpResourcesToolInput | _sh.ListMcpResourcesToolInputDict, _b.Match[_mm.ListMcpResourcesToolInputMatcher]]):
     """`classic.PermissionRequest` for the ListMcpResourcesTool tool. Lists the resources that MCP
     servers offer.
 
@@ -443,7 +444,7 @@ class ListMcpResourcesTool(_ForTool[_sh.ListMcpResourcesToolInput, _sh.ListMcpRe
     tool_name: Final[Literal["ListMcpResourcesTool"]]
     """The name of the tool."""
 
-class ListPlugins(_ForTool[_sh.ListPluginsInput, _sh.ListPluginsInput | _sh.ListPluginsInputDict, _b.Match[_m.ListPluginsInputMatcher]]):
+class ListPlugins(_ForTool[_sh.ListPluginsInput, _sh.ListPluginsInput | _sh.ListPluginsInputDict, _b.Match[_mm.ListPluginsInputMatcher]]):
     """`classic.PermissionRequest` for the ListPlugins tool. Lists the user's plugins.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -455,7 +456,7 @@ class ListPlugins(_ForTool[_sh.ListPluginsInput, _sh.ListPluginsInput | _sh.List
     tool_name: Final[Literal["ListPlugins"]]
     """The name of the tool."""
 
-class ListSkills(_ForTool[_sh.ListSkillsInput, _sh.ListSkillsInput | _sh.ListSkillsInputDict, _b.Match[_m.ListSkillsInputMatcher]]):
+class ListSkills(_ForTool[_sh.ListSkillsInput, _sh.ListSkillsInput | _sh.ListSkillsInputDict, _b.Match[_mm.ListSkillsInputMatcher]]):
     """`classic.PermissionRequest` for the ListSkills tool. Lists the user's skills.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -467,7 +468,7 @@ class ListSkills(_ForTool[_sh.ListSkillsInput, _sh.ListSkillsInput | _sh.ListSki
     tool_name: Final[Literal["ListSkills"]]
     """The name of the tool."""
 
-class LSP(_ForTool[_sh.LSPInput, _sh.LSPInput | _sh.LSPInputDict, _b.Match[_m.LSPInputMatcher]]):
+class LSP(_ForTool[_sh.LSPInput, _sh.LSPInput | _sh.LSPInputDict, _b.Match[_mm.LSPInputMatcher]]):
     """`classic.PermissionRequest` for the LSP tool. Asks a language server about code, such as
     where a name is defined.
 
@@ -480,7 +481,7 @@ class LSP(_ForTool[_sh.LSPInput, _sh.LSPInput | _sh.LSPInputDict, _b.Match[_m.LS
     tool_name: Final[Literal["LSP"]]
     """The name of the tool."""
 
-class MarkChapter(_ForTool[_sh.MarkChapterInput, _sh.MarkChapterInput | _sh.MarkChapterInputDict, _b.Match[_m.MarkChapterInputMatcher]]):
+class MarkChapter(_ForTool[_sh.MarkChapterInput, _sh.MarkChapterInput | _sh.MarkChapterInputDict, _b.Match[_mm.MarkChapterInputMatcher]]):
     """`classic.PermissionRequest` for the MarkChapter tool. Marks the start of a new chapter in
     the session.
 
@@ -493,7 +494,7 @@ class MarkChapter(_ForTool[_sh.MarkChapterInput, _sh.MarkChapterInput | _sh.Mark
     tool_name: Final[Literal["MarkChapter"]]
     """The name of the tool."""
 
-class McpEvents(_ForTool[_sh.McpEventsInput, _sh.McpEventsInput | _sh.McpEventsInputDict, _b.Match[_m.McpEventsInputMatcher]]):
+class McpEvents(_ForTool[_sh.McpEventsInput, _sh.McpEventsInput | _sh.McpEventsInputDict, _b.Match[_mm.McpEventsInputMatcher]]):
     """`classic.PermissionRequest` for the McpEvents tool. Lists the events of MCP servers, or
     subscribes to one.
 
@@ -506,7 +507,7 @@ class McpEvents(_ForTool[_sh.McpEventsInput, _sh.McpEventsInput | _sh.McpEventsI
     tool_name: Final[Literal["McpEvents"]]
     """The name of the tool."""
 
-class McpTaskCheck(_ForTool[_sh.McpTaskCheckInput, _sh.McpTaskCheckInput | _sh.McpTaskCheckInputDict, _b.Match[_m.McpTaskCheckInputMatcher]]):
+class McpTaskCheck(_ForTool[_sh.McpTaskCheckInput, _sh.McpTaskCheckInput | _sh.McpTaskCheckInputDict, _b.Match[_mm.McpTaskCheckInputMatcher]]):
     """`classic.PermissionRequest` for the McpTaskCheck tool. Checks on a task that an MCP server
     runs.
 
@@ -519,7 +520,7 @@ class McpTaskCheck(_ForTool[_sh.McpTaskCheckInput, _sh.McpTaskCheckInput | _sh.M
     tool_name: Final[Literal["McpTaskCheck"]]
     """The name of the tool."""
 
-class McpTaskResumePolling(_ForTool[_sh.McpTaskResumePollingInput, _sh.McpTaskResumePollingInput | _sh.McpTaskResumePollingInputDict, _b.Match[_m.McpTaskResumePollingInputMatcher]]):
+class McpTaskResumePolling(_ForTool[_sh.McpTaskResumePollingInput, _sh.McpTaskResumePollingInput | _sh.McpTaskResumePollingInputDict, _b.Match[_mm.McpTaskResumePollingInputMatcher]]):
     """`classic.PermissionRequest` for the McpTaskResumePolling tool. Goes back to waiting for a
     task that an MCP server runs.
 
@@ -532,7 +533,7 @@ class McpTaskResumePolling(_ForTool[_sh.McpTaskResumePollingInput, _sh.McpTaskRe
     tool_name: Final[Literal["McpTaskResumePolling"]]
     """The name of the tool."""
 
-class McpTaskShowQuestion(_ForTool[_sh.McpTaskShowQuestionInput, _sh.McpTaskShowQuestionInput | _sh.McpTaskShowQuestionInputDict, _b.Match[_m.McpTaskShowQuestionInputMatcher]]):
+class McpTaskShowQuestion(_ForTool[_sh.McpTaskShowQuestionInput, _sh.McpTaskShowQuestionInput | _sh.McpTaskShowQuestionInputDict, _b.Match[_mm.McpTaskShowQuestionInputMatcher]]):
     """`classic.PermissionRequest` for the McpTaskShowQuestion tool. Shows the user a question from
     a task that an MCP server runs.
 
@@ -545,7 +546,7 @@ class McpTaskShowQuestion(_ForTool[_sh.McpTaskShowQuestionInput, _sh.McpTaskShow
     tool_name: Final[Literal["McpTaskShowQuestion"]]
     """The name of the tool."""
 
-class MemoryList(_ForTool[_sh.MemoryListInput, _sh.MemoryListInput | _sh.MemoryListInputDict, _b.Match[_m.MemoryListInputMatcher]]):
+class MemoryList(_ForTool[_sh.MemoryListInput, _sh.MemoryListInput | _sh.MemoryListInputDict, _b.Match[_mm.MemoryListInputMatcher]]):
     """`classic.PermissionRequest` for the memory_list tool. Lists the entries of a memory store.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -557,7 +558,7 @@ class MemoryList(_ForTool[_sh.MemoryListInput, _sh.MemoryListInput | _sh.MemoryL
     tool_name: Final[Literal["memory_list"]]
     """The name of the tool."""
 
-class MemoryRead(_ForTool[_sh.MemoryReadInput, _sh.MemoryReadInput | _sh.MemoryReadInputDict, _b.Match[_m.MemoryReadInputMatcher]]):
+class MemoryRead(_ForTool[_sh.MemoryReadInput, _sh.MemoryReadInput | _sh.MemoryReadInputDict, _b.Match[_mm.MemoryReadInputMatcher]]):
     """`classic.PermissionRequest` for the memory_read tool. Reads one entry of a memory store.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -569,7 +570,7 @@ class MemoryRead(_ForTool[_sh.MemoryReadInput, _sh.MemoryReadInput | _sh.MemoryR
     tool_name: Final[Literal["memory_read"]]
     """The name of the tool."""
 
-class MemoryWrite(_ForTool[_sh.MemoryWriteInput, _sh.MemoryWriteInput | _sh.MemoryWriteInputDict, _b.Match[_m.MemoryWriteInputMatcher]]):
+class MemoryWrite(_ForTool[_sh.MemoryWriteInput, _sh.MemoryWriteInput | _sh.MemoryWriteInputDict, _b.Match[_mm.MemoryWriteInputMatcher]]):
     """`classic.PermissionRequest` for the memory_write tool. Writes one entry of a memory store.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -581,7 +582,7 @@ class MemoryWrite(_ForTool[_sh.MemoryWriteInput, _sh.MemoryWriteInput | _sh.Memo
     tool_name: Final[Literal["memory_write"]]
     """The name of the tool."""
 
-class Monitor(_ForTool[_sh.MonitorInput, _sh.MonitorInput | _sh.MonitorInputDict, _b.Match[_m.MonitorInputMatcher]]):
+class Monitor(_ForTool[_sh.MonitorInput, _sh.MonitorInput | _sh.MonitorInputDict, _b.Match[_mm.MonitorInputMatcher]]):
     """`classic.PermissionRequest` for the Monitor tool. Runs shell text or opens a WebSocket in
     the background, and passes its output to the model as it comes.
 
@@ -606,7 +607,7 @@ class NoReplyNeeded(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.No
     tool_name: Final[Literal["NoReplyNeeded"]]
     """The name of the tool."""
 
-class NotebookEdit(_ForTool[_sh.NotebookEditInput, _sh.NotebookEditInput | _sh.NotebookEditInputDict, _b.Match[_m.NotebookEditInputMatcher]]):
+class NotebookEdit(_ForTool[_sh.NotebookEditInput, _sh.NotebookEditInput | _sh.NotebookEditInputDict, _b.Match[_mm.NotebookEditInputMatcher]]):
     """`classic.PermissionRequest` for the NotebookEdit tool. Replaces, inserts or deletes one cell
     of a Jupyter notebook.
 
@@ -619,7 +620,7 @@ class NotebookEdit(_ForTool[_sh.NotebookEditInput, _sh.NotebookEditInput | _sh.N
     tool_name: Final[Literal["NotebookEdit"]]
     """The name of the tool."""
 
-class OfferChromeSetup(_ForTool[_sh.OfferChromeSetupInput, _sh.OfferChromeSetupInput | _sh.OfferChromeSetupInputDict, _b.Match[_m.OfferChromeSetupInputMatcher]]):
+class OfferChromeSetup(_ForTool[_sh.OfferChromeSetupInput, _sh.OfferChromeSetupInput | _sh.OfferChromeSetupInputDict, _b.Match[_mm.OfferChromeSetupInputMatcher]]):
     """`classic.PermissionRequest` for the OfferChromeSetup tool. Offers to help the user connect
     Chrome.
 
@@ -632,7 +633,7 @@ class OfferChromeSetup(_ForTool[_sh.OfferChromeSetupInput, _sh.OfferChromeSetupI
     tool_name: Final[Literal["OfferChromeSetup"]]
     """The name of the tool."""
 
-class OtherAgentsCheck(_ForTool[_sh.OtherAgentsCheckInput, _sh.OtherAgentsCheckInput | _sh.OtherAgentsCheckInputDict, _b.Match[_m.OtherAgentsCheckInputMatcher]]):
+class OtherAgentsCheck(_ForTool[_sh.OtherAgentsCheckInput, _sh.OtherAgentsCheckInput | _sh.OtherAgentsCheckInputDict, _b.Match[_mm.OtherAgentsCheckInputMatcher]]):
     """`classic.PermissionRequest` for the OtherAgentsCheck tool. Checks on the work of other
     agents.
 
@@ -645,7 +646,7 @@ class OtherAgentsCheck(_ForTool[_sh.OtherAgentsCheckInput, _sh.OtherAgentsCheckI
     tool_name: Final[Literal["OtherAgentsCheck"]]
     """The name of the tool."""
 
-class PauseGoal(_ForTool[_sh.PauseGoalInput, _sh.PauseGoalInput | _sh.PauseGoalInputDict, _b.Match[_m.PauseGoalInputMatcher]]):
+class PauseGoal(_ForTool[_sh.PauseGoalInput, _sh.PauseGoalInput | _sh.PauseGoalInputDict, _b.Match[_mm.PauseGoalInputMatcher]]):
     """`classic.PermissionRequest` for the PauseGoal tool. Pauses the work towards the session's
     goal.
 
@@ -671,7 +672,7 @@ class Poll(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredF
     tool_name: Final[Literal["Poll"]]
     """The name of the tool."""
 
-class Projects(_ForTool[_sh.ProjectsInput, _sh.ProjectsInput | _sh.ProjectsInputDict, _b.Match[_m.ProjectsInputMatcher]]):
+class Projects(_ForTool[_sh.ProjectsInput, _sh.ProjectsInput | _sh.ProjectsInputDict, _b.Match[_mm.ProjectsInputMatcher]]):
     """`classic.PermissionRequest` for the Projects tool. Reads, searches and writes the documents
     of a Claude project.
 
@@ -684,7 +685,7 @@ class Projects(_ForTool[_sh.ProjectsInput, _sh.ProjectsInput | _sh.ProjectsInput
     tool_name: Final[Literal["Projects"]]
     """The name of the tool."""
 
-class ProposeSkills(_ForTool[_sh.ProposeSkillsInput, _sh.ProposeSkillsInput | _sh.ProposeSkillsInputDict, _b.Match[_m.ProposeSkillsInputMatcher]]):
+class ProposeSkills(_ForTool[_sh.ProposeSkillsInput, _sh.ProposeSkillsInput | _sh.ProposeSkillsInputDict, _b.Match[_mm.ProposeSkillsInputMatcher]]):
     """`classic.PermissionRequest` for the propose_skills tool. Proposes new or changed skills to
     the user.
 
@@ -697,7 +698,7 @@ class ProposeSkills(_ForTool[_sh.ProposeSkillsInput, _sh.ProposeSkillsInput | _s
     tool_name: Final[Literal["propose_skills"]]
     """The name of the tool."""
 
-class PublishPlugin(_ForTool[_sh.PublishPluginInput, _sh.PublishPluginInput | _sh.PublishPluginInputDict, _b.Match[_m.PublishPluginInputMatcher]]):
+class PublishPlugin(_ForTool[_sh.PublishPluginInput, _sh.PublishPluginInput | _sh.PublishPluginInputDict, _b.Match[_mm.PublishPluginInputMatcher]]):
     """`classic.PermissionRequest` for the PublishPlugin tool. Publishes a plugin from a folder.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -709,7 +710,7 @@ class PublishPlugin(_ForTool[_sh.PublishPluginInput, _sh.PublishPluginInput | _s
     tool_name: Final[Literal["PublishPlugin"]]
     """The name of the tool."""
 
-class PushNotification(_ForTool[_sh.PushNotificationInput, _sh.PushNotificationInput | _sh.PushNotificationInputDict, _b.Match[_m.PushNotificationInputMatcher]]):
+class PushNotification(_ForTool[_sh.PushNotificationInput, _sh.PushNotificationInput | _sh.PushNotificationInputDict, _b.Match[_mm.PushNotificationInputMatcher]]):
     """`classic.PermissionRequest` for the PushNotification tool. Sends the user a push
     notification.
 
@@ -722,7 +723,7 @@ class PushNotification(_ForTool[_sh.PushNotificationInput, _sh.PushNotificationI
     tool_name: Final[Literal["PushNotification"]]
     """The name of the tool."""
 
-class Read(_ForTool[_sh.ReadInput, _sh.ReadInput | _sh.ReadInputDict, _b.Match[_m.ReadInputMatcher]]):
+class Read(_ForTool[_sh.ReadInput, _sh.ReadInput | _sh.ReadInputDict, _b.Match[_mm.ReadInputMatcher]]):
     """`classic.PermissionRequest` for the Read tool. Reads a file: text, an image, a PDF or a
     notebook.
 
@@ -735,7 +736,7 @@ class Read(_ForTool[_sh.ReadInput, _sh.ReadInput | _sh.ReadInputDict, _b.Match[_
     tool_name: Final[Literal["Read"]]
     """The name of the tool."""
 
-class ReadAppMessage(_ForTool[_sh.ReadAppMessageInput, _sh.ReadAppMessageInput | _sh.ReadAppMessageInputDict, _b.Match[_m.ReadAppMessageInputMatcher]]):
+class ReadAppMessage(_ForTool[_sh.ReadAppMessageInput, _sh.ReadAppMessageInput | _sh.ReadAppMessageInputDict, _b.Match[_mm.ReadAppMessageInputMatcher]]):
     """`classic.PermissionRequest` for the read_app_message tool. Reads the messages that an app in
     the conversation has sent.
 
@@ -748,7 +749,7 @@ class ReadAppMessage(_ForTool[_sh.ReadAppMessageInput, _sh.ReadAppMessageInput |
     tool_name: Final[Literal["read_app_message"]]
     """The name of the tool."""
 
-class ReadMcpResourceDirTool(_ForTool[_sh.ReadMcpResourceDirToolInput, _sh.ReadMcpResourceDirToolInput | _sh.ReadMcpResourceDirToolInputDict, _b.Match[_m.ReadMcpResourceDirToolInputMatcher]]):
+class ReadMcpResourceDirTool(_ForTool[_sh.ReadMcpResourceDirToolInput, _sh.ReadMcpResourceDirToolInput | _sh.ReadMcpResourceDirToolInputDict, _b.Match[_mm.ReadMcpResourceDirToolInputMatcher]]):
     """`classic.PermissionRequest` for the ReadMcpResourceDirTool tool. Lists what a directory
     resource of an MCP server holds.
 
@@ -761,7 +762,7 @@ class ReadMcpResourceDirTool(_ForTool[_sh.ReadMcpResourceDirToolInput, _sh.ReadM
     tool_name: Final[Literal["ReadMcpResourceDirTool"]]
     """The name of the tool."""
 
-class ReadMcpResourceTool(_ForTool[_sh.ReadMcpResourceToolInput, _sh.ReadMcpResourceToolInput | _sh.ReadMcpResourceToolInputDict, _b.Match[_m.ReadMcpResourceToolInputMatcher]]):
+class ReadMcpResourceTool(_ForTool[_sh.ReadMcpResourceToolInput, _sh.ReadMcpResourceToolInput | _sh.ReadMcpResourceToolInputDict, _b.Match[_mm.ReadMcpResourceToolInputMatcher]]):
     """`classic.PermissionRequest` for the ReadMcpResourceTool tool. Reads one resource of an MCP
     server.
 
@@ -787,7 +788,7 @@ class ReadNotifications(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _s
     tool_name: Final[Literal["ReadNotifications"]]
     """The name of the tool."""
 
-class ReadWidgetContext(_ForTool[_sh.ReadWidgetContextInput, _sh.ReadWidgetContextInput | _sh.ReadWidgetContextInputDict, _b.Match[_m.ReadWidgetContextInputMatcher]]):
+class ReadWidgetContext(_ForTool[_sh.ReadWidgetContextInput, _sh.ReadWidgetContextInput | _sh.ReadWidgetContextInputDict, _b.Match[_mm.ReadWidgetContextInputMatcher]]):
     """`classic.PermissionRequest` for the ReadWidgetContext tool. Reads the state of a widget in
     the conversation.
 
@@ -800,7 +801,7 @@ class ReadWidgetContext(_ForTool[_sh.ReadWidgetContextInput, _sh.ReadWidgetConte
     tool_name: Final[Literal["ReadWidgetContext"]]
     """The name of the tool."""
 
-class RemoteTrigger(_ForTool[_sh.RemoteTriggerInput, _sh.RemoteTriggerInput | _sh.RemoteTriggerInputDict, _b.Match[_m.RemoteTriggerInputMatcher]]):
+class RemoteTrigger(_ForTool[_sh.RemoteTriggerInput, _sh.RemoteTriggerInput | _sh.RemoteTriggerInputDict, _b.Match[_mm.RemoteTriggerInputMatcher]]):
     """`classic.PermissionRequest` for the RemoteTrigger tool. Lists, changes and runs the triggers
     of remote agents.
 
@@ -813,7 +814,7 @@ class RemoteTrigger(_ForTool[_sh.RemoteTriggerInput, _sh.RemoteTriggerInput | _s
     tool_name: Final[Literal["RemoteTrigger"]]
     """The name of the tool."""
 
-class ReportFindings(_ForTool[_sh.ReportFindingsInput, _sh.ReportFindingsInput | _sh.ReportFindingsInputDict, _b.Match[_m.ReportFindingsInputMatcher]]):
+class ReportFindings(_ForTool[_sh.ReportFindingsInput, _sh.ReportFindingsInput | _sh.ReportFindingsInputDict, _b.Match[_mm.ReportFindingsInputMatcher]]):
     """`classic.PermissionRequest` for the ReportFindings tool. Reports the findings of a code
     review.
 
@@ -826,7 +827,7 @@ class ReportFindings(_ForTool[_sh.ReportFindingsInput, _sh.ReportFindingsInput |
     tool_name: Final[Literal["ReportFindings"]]
     """The name of the tool."""
 
-class RequestComputer(_ForTool[_sh.RequestComputerInput, _sh.RequestComputerInput | _sh.RequestComputerInputDict, _b.Match[_m.RequestComputerInputMatcher]]):
+class RequestComputer(_ForTool[_sh.RequestComputerInput, _sh.RequestComputerInput | _sh.RequestComputerInputDict, _b.Match[_mm.RequestComputerInputMatcher]]):
     """`classic.PermissionRequest` for the request_computer tool. Asks for access to the user's
     computer.
 
@@ -839,7 +840,7 @@ class RequestComputer(_ForTool[_sh.RequestComputerInput, _sh.RequestComputerInpu
     tool_name: Final[Literal["request_computer"]]
     """The name of the tool."""
 
-class SavePlugin(_ForTool[_sh.SavePluginInput, _sh.SavePluginInput | _sh.SavePluginInputDict, _b.Match[_m.SavePluginInputMatcher]]):
+class SavePlugin(_ForTool[_sh.SavePluginInput, _sh.SavePluginInput | _sh.SavePluginInputDict, _b.Match[_mm.SavePluginInputMatcher]]):
     """`classic.PermissionRequest` for the SavePlugin tool. Saves a plugin from a folder for the
     user.
 
@@ -852,7 +853,7 @@ class SavePlugin(_ForTool[_sh.SavePluginInput, _sh.SavePluginInput | _sh.SavePlu
     tool_name: Final[Literal["SavePlugin"]]
     """The name of the tool."""
 
-class ScheduleWakeup(_ForTool[_sh.ScheduleWakeupInput, _sh.ScheduleWakeupInput | _sh.ScheduleWakeupInputDict, _b.Match[_m.ScheduleWakeupInputMatcher]]):
+class ScheduleWakeup(_ForTool[_sh.ScheduleWakeupInput, _sh.ScheduleWakeupInput | _sh.ScheduleWakeupInputDict, _b.Match[_mm.ScheduleWakeupInputMatcher]]):
     """`classic.PermissionRequest` for the ScheduleWakeup tool. Sets when a self-paced loop runs
     next, or stops it.
 
@@ -865,7 +866,7 @@ class ScheduleWakeup(_ForTool[_sh.ScheduleWakeupInput, _sh.ScheduleWakeupInput |
     tool_name: Final[Literal["ScheduleWakeup"]]
     """The name of the tool."""
 
-class SearchMcpRegistry(_ForTool[_sh.SearchMcpRegistryInput, _sh.SearchMcpRegistryInput | _sh.SearchMcpRegistryInputDict, _b.Match[_m.SearchMcpRegistryInputMatcher]]):
+class SearchMcpRegistry(_ForTool[_sh.SearchMcpRegistryInput, _sh.SearchMcpRegistryInput | _sh.SearchMcpRegistryInputDict, _b.Match[_mm.SearchMcpRegistryInputMatcher]]):
     """`classic.PermissionRequest` for the SearchMcpRegistry tool. Searches the registry of MCP
     servers.
 
@@ -878,7 +879,7 @@ class SearchMcpRegistry(_ForTool[_sh.SearchMcpRegistryInput, _sh.SearchMcpRegist
     tool_name: Final[Literal["SearchMcpRegistry"]]
     """The name of the tool."""
 
-class SearchPlugins(_ForTool[_sh.SearchPluginsInput, _sh.SearchPluginsInput | _sh.SearchPluginsInputDict, _b.Match[_m.SearchPluginsInputMatcher]]):
+class SearchPlugins(_ForTool[_sh.SearchPluginsInput, _sh.SearchPluginsInput | _sh.SearchPluginsInputDict, _b.Match[_mm.SearchPluginsInputMatcher]]):
     """`classic.PermissionRequest` for the SearchPlugins tool. Searches for plugins.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -890,7 +891,7 @@ class SearchPlugins(_ForTool[_sh.SearchPluginsInput, _sh.SearchPluginsInput | _s
     tool_name: Final[Literal["SearchPlugins"]]
     """The name of the tool."""
 
-class SearchSkills(_ForTool[_sh.SearchSkillsInput, _sh.SearchSkillsInput | _sh.SearchSkillsInputDict, _b.Match[_m.SearchSkillsInputMatcher]]):
+class SearchSkills(_ForTool[_sh.SearchSkillsInput, _sh.SearchSkillsInput | _sh.SearchSkillsInputDict, _b.Match[_mm.SearchSkillsInputMatcher]]):
     """`classic.PermissionRequest` for the SearchSkills tool. Searches for skills.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -902,7 +903,7 @@ class SearchSkills(_ForTool[_sh.SearchSkillsInput, _sh.SearchSkillsInput | _sh.S
     tool_name: Final[Literal["SearchSkills"]]
     """The name of the tool."""
 
-class SendFile(_ForTool[_sh.SendFileInput, _sh.SendFileInput | _sh.SendFileInputDict, _b.Match[_m.SendFileInputMatcher]]):
+class SendFile(_ForTool[_sh.SendFileInput, _sh.SendFileInput | _sh.SendFileInputDict, _b.Match[_mm.SendFileInputMatcher]]):
     """`classic.PermissionRequest` for the SendFile tool. Sends files to another agent or session.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -914,7 +915,7 @@ class SendFile(_ForTool[_sh.SendFileInput, _sh.SendFileInput | _sh.SendFileInput
     tool_name: Final[Literal["SendFile"]]
     """The name of the tool."""
 
-class SendMessage(_ForTool[_sh.SendMessageInput, _sh.SendMessageInput | _sh.SendMessageInputDict, _b.Match[_m.SendMessageInputMatcher]]):
+class SendMessage(_ForTool[_sh.SendMessageInput, _sh.SendMessageInput | _sh.SendMessageInputDict, _b.Match[_mm.SendMessageInputMatcher]]):
     """`classic.PermissionRequest` for the SendMessage tool. Sends a message to another agent or
     session.
 
@@ -927,7 +928,7 @@ class SendMessage(_ForTool[_sh.SendMessageInput, _sh.SendMessageInput | _sh.Send
     tool_name: Final[Literal["SendMessage"]]
     """The name of the tool."""
 
-class SendToProject(_ForTool[_sh.SendToProjectInput, _sh.SendToProjectInput | _sh.SendToProjectInputDict, _b.Match[_m.SendToProjectInputMatcher]]):
+class SendToProject(_ForTool[_sh.SendToProjectInput, _sh.SendToProjectInput | _sh.SendToProjectInputDict, _b.Match[_mm.SendToProjectInputMatcher]]):
     """`classic.PermissionRequest` for the SendToProject tool. Hands the session's work over to a
     project.
 
@@ -953,7 +954,7 @@ class SendToProjectContext(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields |
     tool_name: Final[Literal["SendToProjectContext"]]
     """The name of the tool."""
 
-class SendUserFile(_ForTool[_sh.SendUserFileInput, _sh.SendUserFileInput | _sh.SendUserFileInputDict, _b.Match[_m.SendUserFileInputMatcher]]):
+class SendUserFile(_ForTool[_sh.SendUserFileInput, _sh.SendUserFileInput | _sh.SendUserFileInputDict, _b.Match[_mm.SendUserFileInputMatcher]]):
     """`classic.PermissionRequest` for the SendUserFile tool. Sends files to the user.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -965,7 +966,7 @@ class SendUserFile(_ForTool[_sh.SendUserFileInput, _sh.SendUserFileInput | _sh.S
     tool_name: Final[Literal["SendUserFile"]]
     """The name of the tool."""
 
-class SendUserMessage(_ForTool[_sh.SendUserMessageInput, _sh.SendUserMessageInput | _sh.SendUserMessageInputDict, _b.Match[_m.SendUserMessageInputMatcher]]):
+class SendUserMessage(_ForTool[_sh.SendUserMessageInput, _sh.SendUserMessageInput | _sh.SendUserMessageInputDict, _b.Match[_mm.SendUserMessageInputMatcher]]):
     """`classic.PermissionRequest` for the SendUserMessage tool. Sends a message to the user.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -977,7 +978,7 @@ class SendUserMessage(_ForTool[_sh.SendUserMessageInput, _sh.SendUserMessageInpu
     tool_name: Final[Literal["SendUserMessage"]]
     """The name of the tool."""
 
-class SetGoal(_ForTool[_sh.SetGoalInput, _sh.SetGoalInput | _sh.SetGoalInputDict, _b.Match[_m.SetGoalInputMatcher]]):
+class SetGoal(_ForTool[_sh.SetGoalInput, _sh.SetGoalInput | _sh.SetGoalInputDict, _b.Match[_mm.SetGoalInputMatcher]]):
     """`classic.PermissionRequest` for the SetGoal tool. Sets a condition that the session works
     towards.
 
@@ -990,7 +991,7 @@ class SetGoal(_ForTool[_sh.SetGoalInput, _sh.SetGoalInput | _sh.SetGoalInputDict
     tool_name: Final[Literal["SetGoal"]]
     """The name of the tool."""
 
-class ShareOnboardingGuide(_ForTool[_sh.ShareOnboardingGuideInput, _sh.ShareOnboardingGuideInput | _sh.ShareOnboardingGuideInputDict, _b.Match[_m.ShareOnboardingGuideInputMatcher]]):
+class ShareOnboardingGuide(_ForTool[_sh.ShareOnboardingGuideInput, _sh.ShareOnboardingGuideInput | _sh.ShareOnboardingGuideInputDict, _b.Match[_mm.ShareOnboardingGuideInputMatcher]]):
     """`classic.PermissionRequest` for the ShareOnboardingGuide tool. Shares an onboarding guide by
     a link.
 
@@ -1016,7 +1017,7 @@ class ShowOnboardingRolePicker(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFiel
     tool_name: Final[Literal["ShowOnboardingRolePicker"]]
     """The name of the tool."""
 
-class Skill(_ForTool[_sh.SkillInput, _sh.SkillInput | _sh.SkillInputDict, _b.Match[_m.SkillInputMatcher]]):
+class Skill(_ForTool[_sh.SkillInput, _sh.SkillInput | _sh.SkillInputDict, _b.Match[_mm.SkillInputMatcher]]):
     """`classic.PermissionRequest` for the Skill tool. Invokes a skill.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -1028,7 +1029,7 @@ class Skill(_ForTool[_sh.SkillInput, _sh.SkillInput | _sh.SkillInputDict, _b.Mat
     tool_name: Final[Literal["Skill"]]
     """The name of the tool."""
 
-class SuggestConnectors(_ForTool[_sh.SuggestConnectorsInput, _sh.SuggestConnectorsInput | _sh.SuggestConnectorsInputDict, _b.Match[_m.SuggestConnectorsInputMatcher]]):
+class SuggestConnectors(_ForTool[_sh.SuggestConnectorsInput, _sh.SuggestConnectorsInput | _sh.SuggestConnectorsInputDict, _b.Match[_mm.SuggestConnectorsInputMatcher]]):
     """`classic.PermissionRequest` for the SuggestConnectors tool. Suggests connectors to the user.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -1040,7 +1041,7 @@ class SuggestConnectors(_ForTool[_sh.SuggestConnectorsInput, _sh.SuggestConnecto
     tool_name: Final[Literal["SuggestConnectors"]]
     """The name of the tool."""
 
-class SuggestPluginInstall(_ForTool[_sh.SuggestPluginInstallInput, _sh.SuggestPluginInstallInput | _sh.SuggestPluginInstallInputDict, _b.Match[_m.SuggestPluginInstallInputMatcher]]):
+class SuggestPluginInstall(_ForTool[_sh.SuggestPluginInstallInput, _sh.SuggestPluginInstallInput | _sh.SuggestPluginInstallInputDict, _b.Match[_mm.SuggestPluginInstallInputMatcher]]):
     """`classic.PermissionRequest` for the SuggestPluginInstall tool. Suggests plugins for the user
     to install.
 
@@ -1053,7 +1054,7 @@ class SuggestPluginInstall(_ForTool[_sh.SuggestPluginInstallInput, _sh.SuggestPl
     tool_name: Final[Literal["SuggestPluginInstall"]]
     """The name of the tool."""
 
-class SuggestSkills(_ForTool[_sh.SuggestSkillsInput, _sh.SuggestSkillsInput | _sh.SuggestSkillsInputDict, _b.Match[_m.SuggestSkillsInputMatcher]]):
+class SuggestSkills(_ForTool[_sh.SuggestSkillsInput, _sh.SuggestSkillsInput | _sh.SuggestSkillsInputDict, _b.Match[_mm.SuggestSkillsInputMatcher]]):
     """`classic.PermissionRequest` for the SuggestSkills tool. Suggests skills to the user.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -1065,7 +1066,7 @@ class SuggestSkills(_ForTool[_sh.SuggestSkillsInput, _sh.SuggestSkillsInput | _s
     tool_name: Final[Literal["SuggestSkills"]]
     """The name of the tool."""
 
-class SwitchModel(_ForTool[_sh.SwitchModelInput, _sh.SwitchModelInput | _sh.SwitchModelInputDict, _b.Match[_m.SwitchModelInputMatcher]]):
+class SwitchModel(_ForTool[_sh.SwitchModelInput, _sh.SwitchModelInput | _sh.SwitchModelInputDict, _b.Match[_mm.SwitchModelInputMatcher]]):
     """`classic.PermissionRequest` for the SwitchModel tool. Changes the session's model or effort.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -1077,7 +1078,7 @@ class SwitchModel(_ForTool[_sh.SwitchModelInput, _sh.SwitchModelInput | _sh.Swit
     tool_name: Final[Literal["SwitchModel"]]
     """The name of the tool."""
 
-class TaskCreate(_ForTool[_sh.TaskCreateInput, _sh.TaskCreateInput | _sh.TaskCreateInputDict, _b.Match[_m.TaskCreateInputMatcher]]):
+class TaskCreate(_ForTool[_sh.TaskCreateInput, _sh.TaskCreateInput | _sh.TaskCreateInputDict, _b.Match[_mm.TaskCreateInputMatcher]]):
     """`classic.PermissionRequest` for the TaskCreate tool. Adds a task to the task list.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -1089,7 +1090,7 @@ class TaskCreate(_ForTool[_sh.TaskCreateInput, _sh.TaskCreateInput | _sh.TaskCre
     tool_name: Final[Literal["TaskCreate"]]
     """The name of the tool."""
 
-class TaskGet(_ForTool[_sh.TaskGetInput, _sh.TaskGetInput | _sh.TaskGetInputDict, _b.Match[_m.TaskGetInputMatcher]]):
+class TaskGet(_ForTool[_sh.TaskGetInput, _sh.TaskGetInput | _sh.TaskGetInputDict, _b.Match[_mm.TaskGetInputMatcher]]):
     """`classic.PermissionRequest` for the TaskGet tool. Reads one task of the task list.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -1113,7 +1114,7 @@ class TaskList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDecla
     tool_name: Final[Literal["TaskList"]]
     """The name of the tool."""
 
-class TaskStop(_ForTool[_sh.TaskStopInput, _sh.TaskStopInput | _sh.TaskStopInputDict, _b.Match[_m.TaskStopInputMatcher]]):
+class TaskStop(_ForTool[_sh.TaskStopInput, _sh.TaskStopInput | _sh.TaskStopInputDict, _b.Match[_mm.TaskStopInputMatcher]]):
     """`classic.PermissionRequest` for the TaskStop tool. Stops a background task. Its old names
     are KillShell and KillBash.
 
@@ -1126,7 +1127,7 @@ class TaskStop(_ForTool[_sh.TaskStopInput, _sh.TaskStopInput | _sh.TaskStopInput
     tool_name: Final[Literal["TaskStop"]]
     """The name of the tool."""
 
-class TaskUpdate(_ForTool[_sh.TaskUpdateInput, _sh.TaskUpdateInput | _sh.TaskUpdateInputDict, _b.Match[_m.TaskUpdateInputMatcher]]):
+class TaskUpdate(_ForTool[_sh.TaskUpdateInput, _sh.TaskUpdateInput | _sh.TaskUpdateInputDict, _b.Match[_mm.TaskUpdateInputMatcher]]):
     """`classic.PermissionRequest` for the TaskUpdate tool. Changes a task of the task list.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -1138,7 +1139,7 @@ class TaskUpdate(_ForTool[_sh.TaskUpdateInput, _sh.TaskUpdateInput | _sh.TaskUpd
     tool_name: Final[Literal["TaskUpdate"]]
     """The name of the tool."""
 
-class ThreadsReadMessages(_ForTool[_sh.ThreadsReadMessagesInput, _sh.ThreadsReadMessagesInput | _sh.ThreadsReadMessagesInputDict, _b.Match[_m.ThreadsReadMessagesInputMatcher]]):
+class ThreadsReadMessages(_ForTool[_sh.ThreadsReadMessagesInput, _sh.ThreadsReadMessagesInput | _sh.ThreadsReadMessagesInputDict, _b.Match[_mm.ThreadsReadMessagesInputMatcher]]):
     """`classic.PermissionRequest` for the ThreadsReadMessages tool. Reads or searches the messages
     of other threads.
 
@@ -1151,7 +1152,7 @@ class ThreadsReadMessages(_ForTool[_sh.ThreadsReadMessagesInput, _sh.ThreadsRead
     tool_name: Final[Literal["ThreadsReadMessages"]]
     """The name of the tool."""
 
-class ThreadsSendMessage(_ForTool[_sh.ThreadsSendMessageInput, _sh.ThreadsSendMessageInput | _sh.ThreadsSendMessageInputDict, _b.Match[_m.ThreadsSendMessageInputMatcher]]):
+class ThreadsSendMessage(_ForTool[_sh.ThreadsSendMessageInput, _sh.ThreadsSendMessageInput | _sh.ThreadsSendMessageInputDict, _b.Match[_mm.ThreadsSendMessageInputMatcher]]):
     """`classic.PermissionRequest` for the ThreadsSendMessage tool. Sends a message to another
     thread.
 
@@ -1164,7 +1165,7 @@ class ThreadsSendMessage(_ForTool[_sh.ThreadsSendMessageInput, _sh.ThreadsSendMe
     tool_name: Final[Literal["ThreadsSendMessage"]]
     """The name of the tool."""
 
-class TodoWrite(_ForTool[_sh.TodoWriteInput, _sh.TodoWriteInput | _sh.TodoWriteInputDict, _b.Match[_m.TodoWriteInputMatcher]]):
+class TodoWrite(_ForTool[_sh.TodoWriteInput, _sh.TodoWriteInput | _sh.TodoWriteInputDict, _b.Match[_mm.TodoWriteInputMatcher]]):
     """`classic.PermissionRequest` for the TodoWrite tool. Replaces the session's to-do list.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -1176,7 +1177,7 @@ class TodoWrite(_ForTool[_sh.TodoWriteInput, _sh.TodoWriteInput | _sh.TodoWriteI
     tool_name: Final[Literal["TodoWrite"]]
     """The name of the tool."""
 
-class ToolSearch(_ForTool[_sh.ToolSearchInput, _sh.ToolSearchInput | _sh.ToolSearchInputDict, _b.Match[_m.ToolSearchInputMatcher]]):
+class ToolSearch(_ForTool[_sh.ToolSearchInput, _sh.ToolSearchInput | _sh.ToolSearchInputDict, _b.Match[_mm.ToolSearchInputMatcher]]):
     """`classic.PermissionRequest` for the ToolSearch tool. Loads the definitions of tools that the
     model so far knows only by name.
 
@@ -1201,7 +1202,7 @@ class Wait(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredF
     tool_name: Final[Literal["wait"]]
     """The name of the tool."""
 
-class WaitForMcpServers(_ForTool[_sh.WaitForMcpServersInput, _sh.WaitForMcpServersInput | _sh.WaitForMcpServersInputDict, _b.Match[_m.WaitForMcpServersInputMatcher]]):
+class WaitForMcpServers(_ForTool[_sh.WaitForMcpServersInput, _sh.WaitForMcpServersInput | _sh.WaitForMcpServersInputDict, _b.Match[_mm.WaitForMcpServersInputMatcher]]):
     """`classic.PermissionRequest` for the WaitForMcpServers tool. Waits for MCP servers that are
     still connecting.
 
@@ -1214,7 +1215,7 @@ class WaitForMcpServers(_ForTool[_sh.WaitForMcpServersInput, _sh.WaitForMcpServe
     tool_name: Final[Literal["WaitForMcpServers"]]
     """The name of the tool."""
 
-class WebFetch(_ForTool[_sh.WebFetchInput, _sh.WebFetchInput | _sh.WebFetchInputDict, _b.Match[_m.WebFetchInputMatcher]]):
+class WebFetch(_ForTool[_sh.WebFetchInput, _sh.WebFetchInput | _sh.WebFetchInputDict, _b.Match[_mm.WebFetchInputMatcher]]):
     """`classic.PermissionRequest` for the WebFetch tool. Fetches a web page, and has a model
     answer a question about it.
 
@@ -1227,7 +1228,7 @@ class WebFetch(_ForTool[_sh.WebFetchInput, _sh.WebFetchInput | _sh.WebFetchInput
     tool_name: Final[Literal["WebFetch"]]
     """The name of the tool."""
 
-class WebSearch(_ForTool[_sh.WebSearchInput, _sh.WebSearchInput | _sh.WebSearchInputDict, _b.Match[_m.WebSearchInputMatcher]]):
+class WebSearch(_ForTool[_sh.WebSearchInput, _sh.WebSearchInput | _sh.WebSearchInputDict, _b.Match[_mm.WebSearchInputMatcher]]):
     """`classic.PermissionRequest` for the WebSearch tool. Searches the web.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -1239,7 +1240,7 @@ class WebSearch(_ForTool[_sh.WebSearchInput, _sh.WebSearchInput | _sh.WebSearchI
     tool_name: Final[Literal["WebSearch"]]
     """The name of the tool."""
 
-class Workflow(_ForTool[_sh.WorkflowInput, _sh.WorkflowInput | _sh.WorkflowInputDict, _b.Match[_m.WorkflowInputMatcher]]):
+class Workflow(_ForTool[_sh.WorkflowInput, _sh.WorkflowInput | _sh.WorkflowInputDict, _b.Match[_mm.WorkflowInputMatcher]]):
     """`classic.PermissionRequest` for the Workflow tool. Runs a script that directs several
     agents.
 
@@ -1252,7 +1253,7 @@ class Workflow(_ForTool[_sh.WorkflowInput, _sh.WorkflowInput | _sh.WorkflowInput
     tool_name: Final[Literal["Workflow"]]
     """The name of the tool."""
 
-class WrapUp(_ForTool[_sh.WrapUpInput, _sh.WrapUpInput | _sh.WrapUpInputDict, _b.Match[_m.WrapUpInputMatcher]]):
+class WrapUp(_ForTool[_sh.WrapUpInput, _sh.WrapUpInput | _sh.WrapUpInputDict, _b.Match[_mm.WrapUpInputMatcher]]):
     """`classic.PermissionRequest` for the WrapUp tool. Ends a piece of work with a recap and next
     steps.
 
@@ -1265,7 +1266,7 @@ class WrapUp(_ForTool[_sh.WrapUpInput, _sh.WrapUpInput | _sh.WrapUpInputDict, _b
     tool_name: Final[Literal["WrapUp"]]
     """The name of the tool."""
 
-class Write(_ForTool[_sh.WriteInput, _sh.WriteInput | _sh.WriteInputDict, _b.Match[_m.WriteInputMatcher]]):
+class Write(_ForTool[_sh.WriteInput, _sh.WriteInput | _sh.WriteInputDict, _b.Match[_mm.WriteInputMatcher]]):
     """`classic.PermissionRequest` for the Write tool. Creates a file, or replaces all of its
     contents.
 
@@ -1290,7 +1291,7 @@ class Yield(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclared
     tool_name: Final[Literal["Yield"]]
     """The name of the tool."""
 
-class Glob(_ForTool[_sh.GlobInput, _sh.GlobInput | _sh.GlobInputDict, _b.Match[_m.GlobInputMatcher]]):
+class Glob(_ForTool[_sh.GlobInput, _sh.GlobInput | _sh.GlobInputDict, _b.Match[_mm.GlobInputMatcher]]):
     """`classic.PermissionRequest` for the Glob tool. Finds files by name.
 
     Fires when a tool call needs the user's permission, before the user is asked.
@@ -1302,7 +1303,7 @@ class Glob(_ForTool[_sh.GlobInput, _sh.GlobInput | _sh.GlobInputDict, _b.Match[_
     tool_name: Final[Literal["Glob"]]
     """The name of the tool."""
 
-class Grep(_ForTool[_sh.GrepInput, _sh.GrepInput | _sh.GrepInputDict, _b.Match[_m.GrepInputMatcher]]):
+class Grep(_ForTool[_sh.GrepInput, _sh.GrepInput | _sh.GrepInputDict, _b.Match[_mm.GrepInputMatcher]]):
     """`classic.PermissionRequest` for the Grep tool. Searches the contents of files. It can show
     any line of a file, so treat it as a read.
 
@@ -1315,7 +1316,7 @@ class Grep(_ForTool[_sh.GrepInput, _sh.GrepInput | _sh.GrepInputDict, _b.Match[_
     tool_name: Final[Literal["Grep"]]
     """The name of the tool."""
 
-class PowerShell(_ForTool[_sh.PowerShellInput, _sh.PowerShellInput | _sh.PowerShellInputDict, _b.Match[_m.PowerShellInputMatcher]]):
+class PowerShell(_ForTool[_sh.PowerShellInput, _sh.PowerShellInput | _sh.PowerShellInputDict, _b.Match[_mm.PowerShellInputMatcher]]):
     """`classic.PermissionRequest` for the PowerShell tool. Runs shell text in PowerShell, on
     Windows or where it has been turned on. A guard on Bash alone misses it.
 

@@ -14,6 +14,7 @@ from hooktypes._types import matching as _x
 from hooktypes._types import where as _w
 from hooktypes._types import event_results as _r
 from hooktypes._types import matchers as _m
+from hooktypes._types import other_matchers as _mm
 from hooktypes._types import response_matchers as _mr
 from hooktypes._types import held as _sh
 from hooktypes._types import common_shapes as _sk
@@ -38,7 +39,7 @@ class Mcp(_classic.PostToolUse):
     tool_input: Final[Mapping[str, object]]
     """The arguments that the tool was given."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_name: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_input: _b.Match[_b.Fields] = ..., tool_response: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ...) -> _x.Matcher[Mcp]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_name: _b.MatchText = ..., effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., mcp_server: _b.Match[_mm.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_input: _b.Match[_b.Fields] = ..., tool_response: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ...) -> _x.Matcher[Mcp]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -78,7 +79,7 @@ class _ForTool(_classic.PostToolUse, Generic[_Input, _InputGiven, _InputMatch, _
     tool_response: Final[_Response]
     """The tool's output. A rewrite changes what the model sees."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_m.EffortMatcher] = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., tool_input: _InputMatch = ..., tool_response: _ResponseMatch = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ...) -> _x.Matcher[Self]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[_mm.EffortMatcher] = ..., context_window: _b.Match[_mm.ContextWindowMatcher] = ..., tool_input: _InputMatch = ..., tool_response: _ResponseMatch = ..., mcp_server: _b.Match[_mm.McpServerProvenanceMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., model: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ...) -> _x.Matcher[Self]:
         """A matcher for the events of this class whose fields match. A list means any of its items.
 
         Args:
@@ -103,7 +104,7 @@ class _ForTool(_classic.PostToolUse, Generic[_Input, _InputGiven, _InputMatch, _
         """A copy with these fields changed. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _InputGiven = ..., tool_response: _ResponseGiven = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Self: ...
 
-class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Match[_m.AgentInputMatcher], _so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord, _so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict, _b.Match[_mr.AgentOutputCompletedMatcher]]):
+class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Match[_mm.AgentInputMatcher], _so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord, _so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict, _b.Match[_mr.AgentOutputCompletedMatcher]]):
     """`classic.PostToolUse` for the Agent tool. Starts a subagent on a task. The subagent's own
     tool calls raise events too.
 
@@ -122,7 +123,7 @@ class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Mat
     where: Final[_w.ClassicPostToolUseAgentWhere | _w.ClassicPostToolUseAgentNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class Artifact(_ForTool[_sh.ArtifactInput, _sh.ArtifactInput | _sh.ArtifactInputDict, _b.Match[_m.ArtifactInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
+class Artifact(_ForTool[_sh.ArtifactInput, _sh.ArtifactInput | _sh.ArtifactInputDict, _b.Match[_mm.ArtifactInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
     """`classic.PostToolUse` for the Artifact tool. Publishes, reads and manages artifacts, which
     are hosted pages.
 
@@ -139,7 +140,7 @@ class Artifact(_ForTool[_sh.ArtifactInput, _sh.ArtifactInput | _sh.ArtifactInput
     tool_name: Final[Literal["Artifact"]]
     """The name of the tool."""
 
-class ArtifactCheck(_ForTool[_sh.ArtifactCheckInput, _sh.ArtifactCheckInput | _sh.ArtifactCheckInputDict, _b.Match[_m.ArtifactCheckInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
+class ArtifactCheck(_ForTool[_sh.ArtifactCheckInput, _sh.ArtifactCheckInput | _sh.ArtifactCheckInputDict, _b.Match[_mm.ArtifactCheckInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
     """`classic.PostToolUse` for the ArtifactCheck tool. Checks a published artifact.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -155,7 +156,7 @@ class ArtifactCheck(_ForTool[_sh.ArtifactCheckInput, _sh.ArtifactCheckInput | _s
     tool_name: Final[Literal["ArtifactCheck"]]
     """The name of the tool."""
 
-class ArtifactComments(_ForTool[_sh.ArtifactCommentsInput, _sh.ArtifactCommentsInput | _sh.ArtifactCommentsInputDict, _b.Match[_m.ArtifactCommentsInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
+class ArtifactComments(_ForTool[_sh.ArtifactCommentsInput, _sh.ArtifactCommentsInput | _sh.ArtifactCommentsInputDict, _b.Match[_mm.ArtifactCommentsInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
     """`classic.PostToolUse` for the ArtifactComments tool. Reads and answers the comments on an
     artifact.
 
@@ -172,7 +173,7 @@ class ArtifactComments(_ForTool[_sh.ArtifactCommentsInput, _sh.ArtifactCommentsI
     tool_name: Final[Literal["ArtifactComments"]]
     """The name of the tool."""
 
-class ArtifactData(_ForTool[_sh.ArtifactDataInput, _sh.ArtifactDataInput | _sh.ArtifactDataInputDict, _b.Match[_m.ArtifactDataInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
+class ArtifactData(_ForTool[_sh.ArtifactDataInput, _sh.ArtifactDataInput | _sh.ArtifactDataInputDict, _b.Match[_mm.ArtifactDataInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
     """`classic.PostToolUse` for the ArtifactData tool. Reads and writes the data that an artifact
     stores.
 
@@ -189,7 +190,7 @@ class ArtifactData(_ForTool[_sh.ArtifactDataInput, _sh.ArtifactDataInput | _sh.A
     tool_name: Final[Literal["ArtifactData"]]
     """The name of the tool."""
 
-class AskUserQuestion(_ForTool[_sh.AskUserQuestionInput, _sh.AskUserQuestionInput | _sh.AskUserQuestionInputDict, _b.Match[_m.AskUserQuestionInputMatcher], _so.AskUserQuestionOutput, _so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict, _b.Match[_mr.AskUserQuestionOutputMatcher]]):
+class AskUserQuestion(_ForTool[_sh.AskUserQuestionInput, _sh.AskUserQuestionInput | _sh.AskUserQuestionInputDict, _b.Match[_mm.AskUserQuestionInputMatcher], _so.AskUserQuestionOutput, _so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict, _b.Match[_mr.AskUserQuestionOutputMatcher]]):
     """`classic.PostToolUse` for the AskUserQuestion tool. Asks the user multiple-choice questions.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -205,7 +206,7 @@ class AskUserQuestion(_ForTool[_sh.AskUserQuestionInput, _sh.AskUserQuestionInpu
     tool_name: Final[Literal["AskUserQuestion"]]
     """The name of the tool."""
 
-class Bash(_ForTool[_sh.BashInput, _sh.BashInput | _sh.BashInputDict, _b.Match[_m.BashInputMatcher], _so.BashOutput, _so.BashOutput | _so.BashOutputDict, _b.Match[_mr.BashOutputMatcher]]):
+class Bash(_ForTool[_sh.BashInput, _sh.BashInput | _sh.BashInputDict, _b.Match[_mm.BashInputMatcher], _so.BashOutput, _so.BashOutput | _so.BashOutputDict, _b.Match[_mr.BashOutputMatcher]]):
     """`classic.PostToolUse` for the Bash tool. Runs shell text in Bash. Match it with `Runs`,
     `RunsOnly`, `Touches` or `Writes`, and not by its spelling.
 
@@ -222,7 +223,7 @@ class Bash(_ForTool[_sh.BashInput, _sh.BashInput | _sh.BashInputDict, _b.Match[_
     tool_name: Final[Literal["Bash"]]
     """The name of the tool."""
 
-class CodeHost(_ForTool[_sh.CodeHostInput, _sh.CodeHostInput | _sh.CodeHostInputDict, _b.Match[_m.CodeHostInputMatcher], _so.CodeHostOutput, _so.CodeHostOutput | _so.CodeHostOutputDict, _b.Match[_mr.CodeHostOutputMatcher]]):
+class CodeHost(_ForTool[_sh.CodeHostInput, _sh.CodeHostInput | _sh.CodeHostInputDict, _b.Match[_mm.CodeHostInputMatcher], _so.CodeHostOutput, _so.CodeHostOutput | _so.CodeHostOutputDict, _b.Match[_mr.CodeHostOutputMatcher]]):
     """`classic.PostToolUse` for the CodeHost tool. Acts on a pull request at the code host, such
     as replying in a thread.
 
@@ -239,7 +240,7 @@ class CodeHost(_ForTool[_sh.CodeHostInput, _sh.CodeHostInput | _sh.CodeHostInput
     tool_name: Final[Literal["CodeHost"]]
     """The name of the tool."""
 
-class CronCreate(_ForTool[_sh.CronCreateInput, _sh.CronCreateInput | _sh.CronCreateInputDict, _b.Match[_m.CronCreateInputMatcher], _so.CronCreateOutput, _so.CronCreateOutput | _so.CronCreateOutputDict, _b.Match[_mr.CronCreateOutputMatcher]]):
+class CronCreate(_ForTool[_sh.CronCreateInput, _sh.CronCreateInput | _sh.CronCreateInputDict, _b.Match[_mm.CronCreateInputMatcher], _so.CronCreateOutput, _so.CronCreateOutput | _so.CronCreateOutputDict, _b.Match[_mr.CronCreateOutputMatcher]]):
     """`classic.PostToolUse` for the CronCreate tool. Schedules a prompt, once or repeatedly, by a
     cron expression.
 
@@ -256,7 +257,7 @@ class CronCreate(_ForTool[_sh.CronCreateInput, _sh.CronCreateInput | _sh.CronCre
     tool_name: Final[Literal["CronCreate"]]
     """The name of the tool."""
 
-class CronDelete(_ForTool[_sh.CronDeleteInput, _sh.CronDeleteInput | _sh.CronDeleteInputDict, _b.Match[_m.CronDeleteInputMatcher], _so.CronDeleteOutput, _so.CronDeleteOutput | _so.CronDeleteOutputDict, _b.Match[_mr.CronDeleteOutputMatcher]]):
+class CronDelete(_ForTool[_sh.CronDeleteInput, _sh.CronDeleteInput | _sh.CronDeleteInputDict, _b.Match[_mm.CronDeleteInputMatcher], _so.CronDeleteOutput, _so.CronDeleteOutput | _so.CronDeleteOutputDict, _b.Match[_mr.CronDeleteOutputMatcher]]):
     """`classic.PostToolUse` for the CronDelete tool. Cancels a scheduled prompt.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -288,7 +289,7 @@ class CronList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDecla
     tool_name: Final[Literal["CronList"]]
     """The name of the tool."""
 
-class DesignSync(_ForTool[_sh.DesignSyncInput, _sh.DesignSyncInput | _sh.DesignSyncInputDict, _b.Match[_m.DesignSyncInputMatcher], _so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate, _so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict, _b.Match[_mr.DesignSyncOutputListProjectsMatcher]]):
+class DesignSync(_ForTool[_sh.DesignSyncInput, _sh.DesignSyncInput | _sh.DesignSyncInputDict, _b.Match[_mm.DesignSyncInputMatcher], _so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate, _so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict, _b.Match[_mr.DesignSyncOutputListProjectsMatcher]]):
     """`classic.PostToolUse` for the DesignSync tool. Reads and writes the files of a design
     project.
 
@@ -307,7 +308,7 @@ class DesignSync(_ForTool[_sh.DesignSyncInput, _sh.DesignSyncInput | _sh.DesignS
     where: Final[_w.ClassicPostToolUseDesignSyncWhere | _w.ClassicPostToolUseDesignSyncNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class Edit(_ForTool[_sh.EditInput, _sh.EditInput | _sh.EditInputDict, _b.Match[_m.EditInputMatcher], _so.EditOutput, _so.EditOutput | _so.EditOutputDict, _b.Match[_mr.EditOutputMatcher]]):
+class Edit(_ForTool[_sh.EditInput, _sh.EditInput | _sh.EditInputDict, _b.Match[_mm.EditInputMatcher], _so.EditOutput, _so.EditOutput | _so.EditOutputDict, _b.Match[_mr.EditOutputMatcher]]):
     """`classic.PostToolUse` for the Edit tool. Replaces text in a file.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -323,7 +324,7 @@ class Edit(_ForTool[_sh.EditInput, _sh.EditInput | _sh.EditInputDict, _b.Match[_
     tool_name: Final[Literal["Edit"]]
     """The name of the tool."""
 
-class EnableMcpClaudeInChrome(_ForTool[_sh.EnableMcpClaudeInChromeInput, _sh.EnableMcpClaudeInChromeInput | _sh.EnableMcpClaudeInChromeInputDict, _b.Match[_m.EnableMcpClaudeInChromeInputMatcher], _so.EnableMcpClaudeInChromeOutput, _so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict, _b.Match[_mr.EnableMcpClaudeInChromeOutputMatcher]]):
+class EnableMcpClaudeInChrome(_ForTool[_sh.EnableMcpClaudeInChromeInput, _sh.EnableMcpClaudeInChromeInput | _sh.EnableMcpClaudeInChromeInputDict, _b.Match[_mm.EnableMcpClaudeInChromeInputMatcher], _so.EnableMcpClaudeInChromeOutput, _so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict, _b.Match[_mr.EnableMcpClaudeInChromeOutputMatcher]]):
     """`classic.PostToolUse` for the enable__mcp__claude-in-chrome tool. Asks to turn on the tools
     that drive Chrome.
 
@@ -340,7 +341,7 @@ class EnableMcpClaudeInChrome(_ForTool[_sh.EnableMcpClaudeInChromeInput, _sh.Ena
     tool_name: Final[Literal["enable__mcp__claude-in-chrome"]]
     """The name of the tool."""
 
-class EnableMcpRemoteDevicesClaudeBrowser(_ForTool[_sh.EnableMcpRemoteDevicesClaudeBrowserInput, _sh.EnableMcpRemoteDevicesClaudeBrowserInput | _sh.EnableMcpRemoteDevicesClaudeBrowserInputDict, _b.Match[_m.EnableMcpRemoteDevicesClaudeBrowserInputMatcher], _so.EnableMcpRemoteDevicesClaudeBrowserOutput, _so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict, _b.Match[_mr.EnableMcpRemoteDevicesClaudeBrowserOutputMatcher]]):
+class EnableMcpRemoteDevicesClaudeBrowser(_ForTool[_sh.EnableMcpRemoteDevicesClaudeBrowserInput, _sh.EnableMcpRemoteDevicesClaudeBrowserInput | _sh.EnableMcpRemoteDevicesClaudeBrowserInputDict, _b.Match[_mm.EnableMcpRemoteDevicesClaudeBrowserInputMatcher], _so.EnableMcpRemoteDevicesClaudeBrowserOutput, _so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict, _b.Match[_mr.EnableMcpRemoteDevicesClaudeBrowserOutputMatcher]]):
     """`classic.PostToolUse` for the enable__mcp__remote-devices__Claude_Browser tool. Asks to turn
     on the browser tools of a remote device.
 
@@ -357,7 +358,7 @@ class EnableMcpRemoteDevicesClaudeBrowser(_ForTool[_sh.EnableMcpRemoteDevicesCla
     tool_name: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
     """The name of the tool."""
 
-class EnableMcpRemoteDevicesComputer(_ForTool[_sh.EnableMcpRemoteDevicesComputerInput, _sh.EnableMcpRemoteDevicesComputerInput | _sh.EnableMcpRemoteDevicesComputerInputDict, _b.Match[_m.EnableMcpRemoteDevicesComputerInputMatcher], _so.EnableMcpRemoteDevicesComputerOutput, _so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict, _b.Match[_mr.EnableMcpRemoteDevicesComputerOutputMatcher]]):
+class EnableMcpRemoteDevicesComputer(_ForTool[_sh.EnableMcpRemoteDevicesComputerInput, _sh.EnableMcpRemoteDevicesComputerInput | _sh.EnableMcpRemoteDevicesComputerInputDict, _b.Match[_mm.EnableMcpRemoteDevicesComputerInputMatcher], _so.EnableMcpRemoteDevicesComputerOutput, _so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict, _b.Match[_mr.EnableMcpRemoteDevicesComputerOutputMatcher]]):
     """`classic.PostToolUse` for the enable__mcp__remote-devices__computer tool. Asks to turn on
     the tools that operate a remote computer.
 
@@ -407,7 +408,7 @@ class EnterPlanMode(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.No
     tool_name: Final[Literal["EnterPlanMode"]]
     """The name of the tool."""
 
-class EnterWorktree(_ForTool[_sh.EnterWorktreeInput, _sh.EnterWorktreeInput | _sh.EnterWorktreeInputDict, _b.Match[_m.EnterWorktreeInputMatcher], _so.EnterWorktreeOutput, _so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict, _b.Match[_mr.EnterWorktreeOutputMatcher]]):
+class EnterWorktree(_ForTool[_sh.EnterWorktreeInput, _sh.EnterWorktreeInput | _sh.EnterWorktreeInputDict, _b.Match[_mm.EnterWorktreeInputMatcher], _so.EnterWorktreeOutput, _so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict, _b.Match[_mr.EnterWorktreeOutputMatcher]]):
     """`classic.PostToolUse` for the EnterWorktree tool. Moves the session into a git worktree,
     which it creates if need be.
 
@@ -424,7 +425,7 @@ class EnterWorktree(_ForTool[_sh.EnterWorktreeInput, _sh.EnterWorktreeInput | _s
     tool_name: Final[Literal["EnterWorktree"]]
     """The name of the tool."""
 
-class ExitPlanMode(_ForTool[_sh.ExitPlanModeInput, _sh.ExitPlanModeInput | _sh.ExitPlanModeInputDict, _b.Match[_m.ExitPlanModeInputMatcher], _so.ExitPlanModeOutput, _so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict, _b.Match[_mr.ExitPlanModeOutputMatcher]]):
+class ExitPlanMode(_ForTool[_sh.ExitPlanModeInput, _sh.ExitPlanModeInput | _sh.ExitPlanModeInputDict, _b.Match[_mm.ExitPlanModeInputMatcher], _so.ExitPlanModeOutput, _so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict, _b.Match[_mr.ExitPlanModeOutputMatcher]]):
     """`classic.PostToolUse` for the ExitPlanMode tool. Presents the plan for approval, in order to
     leave plan mode.
 
@@ -441,7 +442,7 @@ class ExitPlanMode(_ForTool[_sh.ExitPlanModeInput, _sh.ExitPlanModeInput | _sh.E
     tool_name: Final[Literal["ExitPlanMode"]]
     """The name of the tool."""
 
-class ExitWorktree(_ForTool[_sh.ExitWorktreeInput, _sh.ExitWorktreeInput | _sh.ExitWorktreeInputDict, _b.Match[_m.ExitWorktreeInputMatcher], _so.ExitWorktreeOutput, _so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict, _b.Match[_mr.ExitWorktreeOutputMatcher]]):
+class ExitWorktree(_ForTool[_sh.ExitWorktreeInput, _sh.ExitWorktreeInput | _sh.ExitWorktreeInputDict, _b.Match[_mm.ExitWorktreeInputMatcher], _so.ExitWorktreeOutput, _so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict, _b.Match[_mr.ExitWorktreeOutputMatcher]]):
     """`classic.PostToolUse` for the ExitWorktree tool. Leaves the worktree, and keeps or removes
     it.
 
@@ -458,7 +459,7 @@ class ExitWorktree(_ForTool[_sh.ExitWorktreeInput, _sh.ExitWorktreeInput | _sh.E
     tool_name: Final[Literal["ExitWorktree"]]
     """The name of the tool."""
 
-class FetchInboxMessage(_ForTool[_sh.FetchInboxMessageInput, _sh.FetchInboxMessageInput | _sh.FetchInboxMessageInputDict, _b.Match[_m.FetchInboxMessageInputMatcher], _so.FetchInboxMessageOutput, _so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict, _b.Match[_mr.FetchInboxMessageOutputMatcher]]):
+class FetchInboxMessage(_ForTool[_sh.FetchInboxMessageInput, _sh.FetchInboxMessageInput | _sh.FetchInboxMessageInputDict, _b.Match[_mm.FetchInboxMessageInputMatcher], _so.FetchInboxMessageOutput, _so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict, _b.Match[_mr.FetchInboxMessageOutputMatcher]]):
     """`classic.PostToolUse` for the FetchInboxMessage tool. Fetches one message that was sent to
     the session.
 
@@ -491,7 +492,7 @@ class GetGoal(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclar
     tool_name: Final[Literal["GetGoal"]]
     """The name of the tool."""
 
-class GetTask(_ForTool[_sh.GetTaskInput, _sh.GetTaskInput | _sh.GetTaskInputDict, _b.Match[_m.GetTaskInputMatcher], _so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled, _so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict, _b.Match[_mr.GetTaskOutputWorkingMatcher]]):
+class GetTask(_ForTool[_sh.GetTaskInput, _sh.GetTaskInput | _sh.GetTaskInputDict, _b.Match[_mm.GetTaskInputMatcher], _so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled, _so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict, _b.Match[_mr.GetTaskOutputWorkingMatcher]]):
     """`classic.PostToolUse` for the GetTask tool. Reads the status of a long-running task.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -526,7 +527,7 @@ class GitStatusCheck(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.N
     tool_name: Final[Literal["GitStatusCheck"]]
     """The name of the tool."""
 
-class ListAgents(_ForTool[_sh.ListAgentsInput, _sh.ListAgentsInput | _sh.ListAgentsInputDict, _b.Match[_m.ListAgentsInputMatcher], _so.ListAgentsOutput, _so.ListAgentsOutput | _so.ListAgentsOutputDict, _b.Match[_mr.ListAgentsOutputMatcher]]):
+class ListAgents(_ForTool[_sh.ListAgentsInput, _sh.ListAgentsInput | _sh.ListAgentsInputDict, _b.Match[_mm.ListAgentsInputMatcher], _so.ListAgentsOutput, _so.ListAgentsOutput | _so.ListAgentsOutputDict, _b.Match[_mr.ListAgentsOutputMatcher]]):
     """`classic.PostToolUse` for the ListAgents tool. Lists the agents and sessions that can be
     sent a message.
 
@@ -543,7 +544,7 @@ class ListAgents(_ForTool[_sh.ListAgentsInput, _sh.ListAgentsInput | _sh.ListAge
     tool_name: Final[Literal["ListAgents"]]
     """The name of the tool."""
 
-class ListConnectors(_ForTool[_sh.ListConnectorsInput, _sh.ListConnectorsInput | _sh.ListConnectorsInputDict, _b.Match[_m.ListConnectorsInputMatcher], _so.ListConnectorsOutput, _so.ListConnectorsOutput | _so.ListConnectorsOutputDict, _b.Match[_mr.ListConnectorsOutputMatcher]]):
+class ListConnectors(_ForTool[_sh.ListConnectorsInput, _sh.ListConnectorsInput | _sh.ListConnectorsInputDict, _b.Match[_mm.ListConnectorsInputMatcher], _so.ListConnectorsOutput, _so.ListConnectorsOutput | _so.ListConnectorsOutputDict, _b.Match[_mr.ListConnectorsOutputMatcher]]):
     """`classic.PostToolUse` for the ListConnectors tool. Lists the user's connectors.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -559,7 +560,7 @@ class ListConnectors(_ForTool[_sh.ListConnectorsInput, _sh.ListConnectorsInput |
     tool_name: Final[Literal["ListConnectors"]]
     """The name of the tool."""
 
-class ListMcpResourcesTool(_ForTool[_sh.ListMcpResourcesToolInput, _sh.ListMcpResourcesToolInput | _sh.ListMcpResourcesToolInputDict, _b.Match[_m.ListMcpResourcesToolInputMatcher], tuple[_so.ListMcpResourcesToolOutputItem, ...], Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict], _b.Match[_mr.ListMcpResourcesToolOutputItemMatcher]]):
+class ListMcpResourcesTool(_ForTool[_sh.ListMcpResourcesToolInput, _sh.ListMcpResourcesToolInput | _sh.ListMcpResourcesToolInputDict, _b.Match[_mm.ListMcpResourcesToolInputMatcher], tuple[_so.ListMcpResourcesToolOutputItem, ...], Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict], _b.Match[_mr.ListMcpResourcesToolOutputItemMatcher]]):
     """`classic.PostToolUse` for the ListMcpResourcesTool tool. Lists the resources that MCP
     servers offer.
 
@@ -576,7 +577,7 @@ class ListMcpResourcesTool(_ForTool[_sh.ListMcpResourcesToolInput, _sh.ListMcpRe
     tool_name: Final[Literal["ListMcpResourcesTool"]]
     """The name of the tool."""
 
-class ListPlugins(_ForTool[_sh.ListPluginsInput, _sh.ListPluginsInput | _sh.ListPluginsInputDict, _b.Match[_m.ListPluginsInputMatcher], _so.ListPluginsOutput, _so.ListPluginsOutput | _so.ListPluginsOutputDict, _b.Match[_mr.ListPluginsOutputMatcher]]):
+class ListPlugins(_ForTool[_sh.ListPluginsInput, _sh.ListPluginsInput | _sh.ListPluginsInputDict, _b.Match[_mm.ListPluginsInputMatcher], _so.ListPluginsOutput, _so.ListPluginsOutput | _so.ListPluginsOutputDict, _b.Match[_mr.ListPluginsOutputMatcher]]):
     """`classic.PostToolUse` for the ListPlugins tool. Lists the user's plugins.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -592,7 +593,7 @@ class ListPlugins(_ForTool[_sh.ListPluginsInput, _sh.ListPluginsInput | _sh.List
     tool_name: Final[Literal["ListPlugins"]]
     """The name of the tool."""
 
-class ListSkills(_ForTool[_sh.ListSkillsInput, _sh.ListSkillsInput | _sh.ListSkillsInputDict, _b.Match[_m.ListSkillsInputMatcher], _so.ListSkillsOutput, _so.ListSkillsOutput | _so.ListSkillsOutputDict, _b.Match[_mr.ListSkillsOutputMatcher]]):
+class ListSkills(_ForTool[_sh.ListSkillsInput, _sh.ListSkillsInput | _sh.ListSkillsInputDict, _b.Match[_mm.ListSkillsInputMatcher], _so.ListSkillsOutput, _so.ListSkillsOutput | _so.ListSkillsOutputDict, _b.Match[_mr.ListSkillsOutputMatcher]]):
     """`classic.PostToolUse` for the ListSkills tool. Lists the user's skills.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -608,7 +609,7 @@ class ListSkills(_ForTool[_sh.ListSkillsInput, _sh.ListSkillsInput | _sh.ListSki
     tool_name: Final[Literal["ListSkills"]]
     """The name of the tool."""
 
-class LSP(_ForTool[_sh.LSPInput, _sh.LSPInput | _sh.LSPInputDict, _b.Match[_m.LSPInputMatcher], _so.LSPOutput, _so.LSPOutput | _so.LSPOutputDict, _b.Match[_mr.LSPOutputMatcher]]):
+class LSP(_ForTool[_sh.LSPInput, _sh.LSPInput | _sh.LSPInputDict, _b.Match[_mm.LSPInputMatcher], _so.LSPOutput, _so.LSPOutput | _so.LSPOutputDict, _b.Match[_mr.LSPOutputMatcher]]):
     """`classic.PostToolUse` for the LSP tool. Asks a language server about code, such as where a
     name is defined.
 
@@ -625,7 +626,7 @@ class LSP(_ForTool[_sh.LSPInput, _sh.LSPInput | _sh.LSPInputDict, _b.Match[_m.LS
     tool_name: Final[Literal["LSP"]]
     """The name of the tool."""
 
-class MarkChapter(_ForTool[_sh.MarkChapterInput, _sh.MarkChapterInput | _sh.MarkChapterInputDict, _b.Match[_m.MarkChapterInputMatcher], _sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+class MarkChapter(_ForTool[_sh.MarkChapterInput, _sh.MarkChapterInput | _sh.MarkChapterInputDict, _b.Match[_mm.MarkChapterInputMatcher], _sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
     """`classic.PostToolUse` for the MarkChapter tool. Marks the start of a new chapter in the
     session.
 
@@ -642,7 +643,7 @@ class MarkChapter(_ForTool[_sh.MarkChapterInput, _sh.MarkChapterInput | _sh.Mark
     tool_name: Final[Literal["MarkChapter"]]
     """The name of the tool."""
 
-class McpEvents(_ForTool[_sh.McpEventsInput, _sh.McpEventsInput | _sh.McpEventsInputDict, _b.Match[_m.McpEventsInputMatcher], _so.McpEventsOutput, _so.McpEventsOutput | _so.McpEventsOutputDict, _b.Match[_mr.McpEventsOutputMatcher]]):
+class McpEvents(_ForTool[_sh.McpEventsInput, _sh.McpEventsInput | _sh.McpEventsInputDict, _b.Match[_mm.McpEventsInputMatcher], _so.McpEventsOutput, _so.McpEventsOutput | _so.McpEventsOutputDict, _b.Match[_mr.McpEventsOutputMatcher]]):
     """`classic.PostToolUse` for the McpEvents tool. Lists the events of MCP servers, or subscribes
     to one.
 
@@ -659,7 +660,7 @@ class McpEvents(_ForTool[_sh.McpEventsInput, _sh.McpEventsInput | _sh.McpEventsI
     tool_name: Final[Literal["McpEvents"]]
     """The name of the tool."""
 
-class McpTaskCheck(_ForTool[_sh.McpTaskCheckInput, _sh.McpTaskCheckInput | _sh.McpTaskCheckInputDict, _b.Match[_m.McpTaskCheckInputMatcher], _so.McpTaskCheckOutput, _so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict, _b.Match[_mr.McpTaskCheckOutputMatcher]]):
+class McpTaskCheck(_ForTool[_sh.McpTaskCheckInput, _sh.McpTaskCheckInput | _sh.McpTaskCheckInputDict, _b.Match[_mm.McpTaskCheckInputMatcher], _so.McpTaskCheckOutput, _so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict, _b.Match[_mr.McpTaskCheckOutputMatcher]]):
     """`classic.PostToolUse` for the McpTaskCheck tool. Checks on a task that an MCP server runs.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -675,7 +676,7 @@ class McpTaskCheck(_ForTool[_sh.McpTaskCheckInput, _sh.McpTaskCheckInput | _sh.M
     tool_name: Final[Literal["McpTaskCheck"]]
     """The name of the tool."""
 
-class McpTaskResumePolling(_ForTool[_sh.McpTaskResumePollingInput, _sh.McpTaskResumePollingInput | _sh.McpTaskResumePollingInputDict, _b.Match[_m.McpTaskResumePollingInputMatcher], _so.McpTaskResumePollingOutput, _so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict, _b.Match[_mr.McpTaskResumePollingOutputMatcher]]):
+class McpTaskResumePolling(_ForTool[_sh.McpTaskResumePollingInput, _sh.McpTaskResumePollingInput | _sh.McpTaskResumePollingInputDict, _b.Match[_mm.McpTaskResumePollingInputMatcher], _so.McpTaskResumePollingOutput, _so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict, _b.Match[_mr.McpTaskResumePollingOutputMatcher]]):
     """`classic.PostToolUse` for the McpTaskResumePolling tool. Goes back to waiting for a task
     that an MCP server runs.
 
@@ -692,7 +693,7 @@ class McpTaskResumePolling(_ForTool[_sh.McpTaskResumePollingInput, _sh.McpTaskRe
     tool_name: Final[Literal["McpTaskResumePolling"]]
     """The name of the tool."""
 
-class McpTaskShowQuestion(_ForTool[_sh.McpTaskShowQuestionInput, _sh.McpTaskShowQuestionInput | _sh.McpTaskShowQuestionInputDict, _b.Match[_m.McpTaskShowQuestionInputMatcher], _so.McpTaskShowQuestionOutput, _so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict, _b.Match[_mr.McpTaskShowQuestionOutputMatcher]]):
+class McpTaskShowQuestion(_ForTool[_sh.McpTaskShowQuestionInput, _sh.McpTaskShowQuestionInput | _sh.McpTaskShowQuestionInputDict, _b.Match[_mm.McpTaskShowQuestionInputMatcher], _so.McpTaskShowQuestionOutput, _so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict, _b.Match[_mr.McpTaskShowQuestionOutputMatcher]]):
     """`classic.PostToolUse` for the McpTaskShowQuestion tool. Shows the user a question from a
     task that an MCP server runs.
 
@@ -709,7 +710,7 @@ class McpTaskShowQuestion(_ForTool[_sh.McpTaskShowQuestionInput, _sh.McpTaskShow
     tool_name: Final[Literal["McpTaskShowQuestion"]]
     """The name of the tool."""
 
-class MemoryList(_ForTool[_sh.MemoryListInput, _sh.MemoryListInput | _sh.MemoryListInputDict, _b.Match[_m.MemoryListInputMatcher], _so.MemoryListOutput, _so.MemoryListOutput | _so.MemoryListOutputDict, _b.Match[_mr.MemoryListOutputMatcher]]):
+class MemoryList(_ForTool[_sh.MemoryListInput, _sh.MemoryListInput | _sh.MemoryListInputDict, _b.Match[_mm.MemoryListInputMatcher], _so.MemoryListOutput, _so.MemoryListOutput | _so.MemoryListOutputDict, _b.Match[_mr.MemoryListOutputMatcher]]):
     """`classic.PostToolUse` for the memory_list tool. Lists the entries of a memory store.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -725,7 +726,7 @@ class MemoryList(_ForTool[_sh.MemoryListInput, _sh.MemoryListInput | _sh.MemoryL
     tool_name: Final[Literal["memory_list"]]
     """The name of the tool."""
 
-class MemoryRead(_ForTool[_sh.MemoryReadInput, _sh.MemoryReadInput | _sh.MemoryReadInputDict, _b.Match[_m.MemoryReadInputMatcher], _so.MemoryReadOutput, _so.MemoryReadOutput | _so.MemoryReadOutputDict, _b.Match[_mr.MemoryReadOutputMatcher]]):
+class MemoryRead(_ForTool[_sh.MemoryReadInput, _sh.MemoryReadInput | _sh.MemoryReadInputDict, _b.Match[_mm.MemoryReadInputMatcher], _so.MemoryReadOutput, _so.MemoryReadOutput | _so.MemoryReadOutputDict, _b.Match[_mr.MemoryReadOutputMatcher]]):
     """`classic.PostToolUse` for the memory_read tool. Reads one entry of a memory store.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -741,7 +742,7 @@ class MemoryRead(_ForTool[_sh.MemoryReadInput, _sh.MemoryReadInput | _sh.MemoryR
     tool_name: Final[Literal["memory_read"]]
     """The name of the tool."""
 
-class MemoryWrite(_ForTool[_sh.MemoryWriteInput, _sh.MemoryWriteInput | _sh.MemoryWriteInputDict, _b.Match[_m.MemoryWriteInputMatcher], _so.MemoryWriteOutput, _so.MemoryWriteOutput | _so.MemoryWriteOutputDict, _b.Match[_mr.MemoryWriteOutputMatcher]]):
+class MemoryWrite(_ForTool[_sh.MemoryWriteInput, _sh.MemoryWriteInput | _sh.MemoryWriteInputDict, _b.Match[_mm.MemoryWriteInputMatcher], _so.MemoryWriteOutput, _so.MemoryWriteOutput | _so.MemoryWriteOutputDict, _b.Match[_mr.MemoryWriteOutputMatcher]]):
     """`classic.PostToolUse` for the memory_write tool. Writes one entry of a memory store.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -757,7 +758,7 @@ class MemoryWrite(_ForTool[_sh.MemoryWriteInput, _sh.MemoryWriteInput | _sh.Memo
     tool_name: Final[Literal["memory_write"]]
     """The name of the tool."""
 
-class Monitor(_ForTool[_sh.MonitorInput, _sh.MonitorInput | _sh.MonitorInputDict, _b.Match[_m.MonitorInputMatcher], _so.MonitorOutput, _so.MonitorOutput | _so.MonitorOutputDict, _b.Match[_mr.MonitorOutputMatcher]]):
+class Monitor(_ForTool[_sh.MonitorInput, _sh.MonitorInput | _sh.MonitorInputDict, _b.Match[_mm.MonitorInputMatcher], _so.MonitorOutput, _so.MonitorOutput | _so.MonitorOutputDict, _b.Match[_mr.MonitorOutputMatcher]]):
     """`classic.PostToolUse` for the Monitor tool. Runs shell text or opens a WebSocket in the
     background, and passes its output to the model as it comes.
 
@@ -790,7 +791,7 @@ class NoReplyNeeded(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.No
     tool_name: Final[Literal["NoReplyNeeded"]]
     """The name of the tool."""
 
-class NotebookEdit(_ForTool[_sh.NotebookEditInput, _sh.NotebookEditInput | _sh.NotebookEditInputDict, _b.Match[_m.NotebookEditInputMatcher], _so.NotebookEditOutput, _so.NotebookEditOutput | _so.NotebookEditOutputDict, _b.Match[_mr.NotebookEditOutputMatcher]]):
+class NotebookEdit(_ForTool[_sh.NotebookEditInput, _sh.NotebookEditInput | _sh.NotebookEditInputDict, _b.Match[_mm.NotebookEditInputMatcher], _so.NotebookEditOutput, _so.NotebookEditOutput | _so.NotebookEditOutputDict, _b.Match[_mr.NotebookEditOutputMatcher]]):
     """`classic.PostToolUse` for the NotebookEdit tool. Replaces, inserts or deletes one cell of a
     Jupyter notebook.
 
@@ -807,7 +808,7 @@ class NotebookEdit(_ForTool[_sh.NotebookEditInput, _sh.NotebookEditInput | _sh.N
     tool_name: Final[Literal["NotebookEdit"]]
     """The name of the tool."""
 
-class OfferChromeSetup(_ForTool[_sh.OfferChromeSetupInput, _sh.OfferChromeSetupInput | _sh.OfferChromeSetupInputDict, _b.Match[_m.OfferChromeSetupInputMatcher], _so.OfferChromeSetupOutput, _so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict, _b.Match[_mr.OfferChromeSetupOutputMatcher]]):
+class OfferChromeSetup(_ForTool[_sh.OfferChromeSetupInput, _sh.OfferChromeSetupInput | _sh.OfferChromeSetupInputDict, _b.Match[_mm.OfferChromeSetupInputMatcher], _so.OfferChromeSetupOutput, _so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict, _b.Match[_mr.OfferChromeSetupOutputMatcher]]):
     """`classic.PostToolUse` for the OfferChromeSetup tool. Offers to help the user connect Chrome.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -823,7 +824,7 @@ class OfferChromeSetup(_ForTool[_sh.OfferChromeSetupInput, _sh.OfferChromeSetupI
     tool_name: Final[Literal["OfferChromeSetup"]]
     """The name of the tool."""
 
-class OtherAgentsCheck(_ForTool[_sh.OtherAgentsCheckInput, _sh.OtherAgentsCheckInput | _sh.OtherAgentsCheckInputDict, _b.Match[_m.OtherAgentsCheckInputMatcher], _so.OtherAgentsCheckOutput, _so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict, _b.Match[_mr.OtherAgentsCheckOutputMatcher]]):
+class OtherAgentsCheck(_ForTool[_sh.OtherAgentsCheckInput, _sh.OtherAgentsCheckInput | _sh.OtherAgentsCheckInputDict, _b.Match[_mm.OtherAgentsCheckInputMatcher], _so.OtherAgentsCheckOutput, _so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict, _b.Match[_mr.OtherAgentsCheckOutputMatcher]]):
     """`classic.PostToolUse` for the OtherAgentsCheck tool. Checks on the work of other agents.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -839,7 +840,7 @@ class OtherAgentsCheck(_ForTool[_sh.OtherAgentsCheckInput, _sh.OtherAgentsCheckI
     tool_name: Final[Literal["OtherAgentsCheck"]]
     """The name of the tool."""
 
-class PauseGoal(_ForTool[_sh.PauseGoalInput, _sh.PauseGoalInput | _sh.PauseGoalInputDict, _b.Match[_m.PauseGoalInputMatcher], _so.PauseGoalOutput, _so.PauseGoalOutput | _so.PauseGoalOutputDict, _b.Match[_mr.PauseGoalOutputMatcher]]):
+class PauseGoal(_ForTool[_sh.PauseGoalInput, _sh.PauseGoalInput | _sh.PauseGoalInputDict, _b.Match[_mm.PauseGoalInputMatcher], _so.PauseGoalOutput, _so.PauseGoalOutput | _so.PauseGoalOutputDict, _b.Match[_mr.PauseGoalOutputMatcher]]):
     """`classic.PostToolUse` for the PauseGoal tool. Pauses the work towards the session's goal.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -872,7 +873,7 @@ class Poll(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredF
     tool_name: Final[Literal["Poll"]]
     """The name of the tool."""
 
-class Projects(_ForTool[_sh.ProjectsInput, _sh.ProjectsInput | _sh.ProjectsInputDict, _b.Match[_m.ProjectsInputMatcher], _so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead, _so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict, _b.Match[_mr.ProjectsOutputProjectInfoMatcher]]):
+class Projects(_ForTool[_sh.ProjectsInput, _sh.ProjectsInput | _sh.ProjectsInputDict, _b.Match[_mm.ProjectsInputMatcher], _so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead, _so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict, _b.Match[_mr.ProjectsOutputProjectInfoMatcher]]):
     """`classic.PostToolUse` for the Projects tool. Reads, searches and writes the documents of a
     Claude project.
 
@@ -891,7 +892,7 @@ class Projects(_ForTool[_sh.ProjectsInput, _sh.ProjectsInput | _sh.ProjectsInput
     where: Final[_w.ClassicPostToolUseProjectsWhere | _w.ClassicPostToolUseProjectsNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class ProposeSkills(_ForTool[_sh.ProposeSkillsInput, _sh.ProposeSkillsInput | _sh.ProposeSkillsInputDict, _b.Match[_m.ProposeSkillsInputMatcher], _so.ProposeSkillsOutput, _so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict, _b.Match[_mr.ProposeSkillsOutputMatcher]]):
+class ProposeSkills(_ForTool[_sh.ProposeSkillsInput, _sh.ProposeSkillsInput | _sh.ProposeSkillsInputDict, _b.Match[_mm.ProposeSkillsInputMatcher], _so.ProposeSkillsOutput, _so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict, _b.Match[_mr.ProposeSkillsOutputMatcher]]):
     """`classic.PostToolUse` for the propose_skills tool. Proposes new or changed skills to the
     user.
 
@@ -908,7 +909,7 @@ class ProposeSkills(_ForTool[_sh.ProposeSkillsInput, _sh.ProposeSkillsInput | _s
     tool_name: Final[Literal["propose_skills"]]
     """The name of the tool."""
 
-class PublishPlugin(_ForTool[_sh.PublishPluginInput, _sh.PublishPluginInput | _sh.PublishPluginInputDict, _b.Match[_m.PublishPluginInputMatcher], _so.PublishPluginOutput, _so.PublishPluginOutput | _so.PublishPluginOutputDict, _b.Match[_mr.PublishPluginOutputMatcher]]):
+class PublishPlugin(_ForTool[_sh.PublishPluginInput, _sh.PublishPluginInput | _sh.PublishPluginInputDict, _b.Match[_mm.PublishPluginInputMatcher], _so.PublishPluginOutput, _so.PublishPluginOutput | _so.PublishPluginOutputDict, _b.Match[_mr.PublishPluginOutputMatcher]]):
     """`classic.PostToolUse` for the PublishPlugin tool. Publishes a plugin from a folder.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -924,7 +925,7 @@ class PublishPlugin(_ForTool[_sh.PublishPluginInput, _sh.PublishPluginInput | _s
     tool_name: Final[Literal["PublishPlugin"]]
     """The name of the tool."""
 
-class PushNotification(_ForTool[_sh.PushNotificationInput, _sh.PushNotificationInput | _sh.PushNotificationInputDict, _b.Match[_m.PushNotificationInputMatcher], _so.PushNotificationOutput, _so.PushNotificationOutput | _so.PushNotificationOutputDict, _b.Match[_mr.PushNotificationOutputMatcher]]):
+class PushNotification(_ForTool[_sh.PushNotificationInput, _sh.PushNotificationInput | _sh.PushNotificationInputDict, _b.Match[_mm.PushNotificationInputMatcher], _so.PushNotificationOutput, _so.PushNotificationOutput | _so.PushNotificationOutputDict, _b.Match[_mr.PushNotificationOutputMatcher]]):
     """`classic.PostToolUse` for the PushNotification tool. Sends the user a push notification.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -940,7 +941,7 @@ class PushNotification(_ForTool[_sh.PushNotificationInput, _sh.PushNotificationI
     tool_name: Final[Literal["PushNotification"]]
     """The name of the tool."""
 
-class Read(_ForTool[_sh.ReadInput, _sh.ReadInput | _sh.ReadInputDict, _b.Match[_m.ReadInputMatcher], _so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts, _so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict, _b.Match[_mr.ReadOutputTextMatcher]]):
+class Read(_ForTool[_sh.ReadInput, _sh.ReadInput | _sh.ReadInputDict, _b.Match[_mm.ReadInputMatcher], _so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts, _so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict, _b.Match[_mr.ReadOutputTextMatcher]]):
     """`classic.PostToolUse` for the Read tool. Reads a file: text, an image, a PDF or a notebook.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -958,7 +959,7 @@ class Read(_ForTool[_sh.ReadInput, _sh.ReadInput | _sh.ReadInputDict, _b.Match[_
     where: Final[_w.ClassicPostToolUseReadWhere | _w.ClassicPostToolUseReadNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class ReadAppMessage(_ForTool[_sh.ReadAppMessageInput, _sh.ReadAppMessageInput | _sh.ReadAppMessageInputDict, _b.Match[_m.ReadAppMessageInputMatcher], _so.ReadAppMessageOutput, _so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict, _b.Match[_mr.ReadAppMessageOutputMatcher]]):
+class ReadAppMessage(_ForTool[_sh.ReadAppMessageInput, _sh.ReadAppMessageInput | _sh.ReadAppMessageInputDict, _b.Match[_mm.ReadAppMessageInputMatcher], _so.ReadAppMessageOutput, _so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict, _b.Match[_mr.ReadAppMessageOutputMatcher]]):
     """`classic.PostToolUse` for the read_app_message tool. Reads the messages that an app in the
     conversation has sent.
 
@@ -975,7 +976,7 @@ class ReadAppMessage(_ForTool[_sh.ReadAppMessageInput, _sh.ReadAppMessageInput |
     tool_name: Final[Literal["read_app_message"]]
     """The name of the tool."""
 
-class ReadMcpResourceDirTool(_ForTool[_sh.ReadMcpResourceDirToolInput, _sh.ReadMcpResourceDirToolInput | _sh.ReadMcpResourceDirToolInputDict, _b.Match[_m.ReadMcpResourceDirToolInputMatcher], _so.ReadMcpResourceDirToolOutput, _so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict, _b.Match[_mr.ReadMcpResourceDirToolOutputMatcher]]):
+class ReadMcpResourceDirTool(_ForTool[_sh.ReadMcpResourceDirToolInput, _sh.ReadMcpResourceDirToolInput | _sh.ReadMcpResourceDirToolInputDict, _b.Match[_mm.ReadMcpResourceDirToolInputMatcher], _so.ReadMcpResourceDirToolOutput, _so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict, _b.Match[_mr.ReadMcpResourceDirToolOutputMatcher]]):
     """`classic.PostToolUse` for the ReadMcpResourceDirTool tool. Lists what a directory resource
     of an MCP server holds.
 
@@ -992,7 +993,7 @@ class ReadMcpResourceDirTool(_ForTool[_sh.ReadMcpResourceDirToolInput, _sh.ReadM
     tool_name: Final[Literal["ReadMcpResourceDirTool"]]
     """The name of the tool."""
 
-class ReadMcpResourceTool(_ForTool[_sh.ReadMcpResourceToolInput, _sh.ReadMcpResourceToolInput | _sh.ReadMcpResourceToolInputDict, _b.Match[_m.ReadMcpResourceToolInputMatcher], _so.ReadMcpResourceToolOutput, _so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict, _b.Match[_mr.ReadMcpResourceToolOutputMatcher]]):
+class ReadMcpResourceTool(_ForTool[_sh.ReadMcpResourceToolInput, _sh.ReadMcpResourceToolInput | _sh.ReadMcpResourceToolInputDict, _b.Match[_mm.ReadMcpResourceToolInputMatcher], _so.ReadMcpResourceToolOutput, _so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict, _b.Match[_mr.ReadMcpResourceToolOutputMatcher]]):
     """`classic.PostToolUse` for the ReadMcpResourceTool tool. Reads one resource of an MCP server.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1025,7 +1026,7 @@ class ReadNotifications(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _s
     tool_name: Final[Literal["ReadNotifications"]]
     """The name of the tool."""
 
-class ReadWidgetContext(_ForTool[_sh.ReadWidgetContextInput, _sh.ReadWidgetContextInput | _sh.ReadWidgetContextInputDict, _b.Match[_m.ReadWidgetContextInputMatcher], _so.ReadWidgetContextOutput, _so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict, _b.Match[_mr.ReadWidgetContextOutputMatcher]]):
+class ReadWidgetContext(_ForTool[_sh.ReadWidgetContextInput, _sh.ReadWidgetContextInput | _sh.ReadWidgetContextInputDict, _b.Match[_mm.ReadWidgetContextInputMatcher], _so.ReadWidgetContextOutput, _so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict, _b.Match[_mr.ReadWidgetContextOutputMatcher]]):
     """`classic.PostToolUse` for the ReadWidgetContext tool. Reads the state of a widget in the
     conversation.
 
@@ -1042,7 +1043,7 @@ class ReadWidgetContext(_ForTool[_sh.ReadWidgetContextInput, _sh.ReadWidgetConte
     tool_name: Final[Literal["ReadWidgetContext"]]
     """The name of the tool."""
 
-class RemoteTrigger(_ForTool[_sh.RemoteTriggerInput, _sh.RemoteTriggerInput | _sh.RemoteTriggerInputDict, _b.Match[_m.RemoteTriggerInputMatcher], _so.RemoteTriggerOutput, _so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict, _b.Match[_mr.RemoteTriggerOutputMatcher]]):
+class RemoteTrigger(_ForTool[_sh.RemoteTriggerInput, _sh.RemoteTriggerInput | _sh.RemoteTriggerInputDict, _b.Match[_mm.RemoteTriggerInputMatcher], _so.RemoteTriggerOutput, _so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict, _b.Match[_mr.RemoteTriggerOutputMatcher]]):
     """`classic.PostToolUse` for the RemoteTrigger tool. Lists, changes and runs the triggers of
     remote agents.
 
@@ -1059,7 +1060,7 @@ class RemoteTrigger(_ForTool[_sh.RemoteTriggerInput, _sh.RemoteTriggerInput | _s
     tool_name: Final[Literal["RemoteTrigger"]]
     """The name of the tool."""
 
-class ReportFindings(_ForTool[_sh.ReportFindingsInput, _sh.ReportFindingsInput | _sh.ReportFindingsInputDict, _b.Match[_m.ReportFindingsInputMatcher], _so.ReportFindingsOutput, _so.ReportFindingsOutput | _so.ReportFindingsOutputDict, _b.Match[_mr.ReportFindingsOutputMatcher]]):
+class ReportFindings(_ForTool[_sh.ReportFindingsInput, _sh.ReportFindingsInput | _sh.ReportFindingsInputDict, _b.Match[_mm.ReportFindingsInputMatcher], _so.ReportFindingsOutput, _so.ReportFindingsOutput | _so.ReportFindingsOutputDict, _b.Match[_mr.ReportFindingsOutputMatcher]]):
     """`classic.PostToolUse` for the ReportFindings tool. Reports the findings of a code review.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1075,7 +1076,7 @@ class ReportFindings(_ForTool[_sh.ReportFindingsInput, _sh.ReportFindingsInput |
     tool_name: Final[Literal["ReportFindings"]]
     """The name of the tool."""
 
-class RequestComputer(_ForTool[_sh.RequestComputerInput, _sh.RequestComputerInput | _sh.RequestComputerInputDict, _b.Match[_m.RequestComputerInputMatcher], _so.RequestComputerOutput, _so.RequestComputerOutput | _so.RequestComputerOutputDict, _b.Match[_mr.RequestComputerOutputMatcher]]):
+class RequestComputer(_ForTool[_sh.RequestComputerInput, _sh.RequestComputerInput | _sh.RequestComputerInputDict, _b.Match[_mm.RequestComputerInputMatcher], _so.RequestComputerOutput, _so.RequestComputerOutput | _so.RequestComputerOutputDict, _b.Match[_mr.RequestComputerOutputMatcher]]):
     """`classic.PostToolUse` for the request_computer tool. Asks for access to the user's computer.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1091,7 +1092,7 @@ class RequestComputer(_ForTool[_sh.RequestComputerInput, _sh.RequestComputerInpu
     tool_name: Final[Literal["request_computer"]]
     """The name of the tool."""
 
-class SavePlugin(_ForTool[_sh.SavePluginInput, _sh.SavePluginInput | _sh.SavePluginInputDict, _b.Match[_m.SavePluginInputMatcher], _so.SavePluginOutput, _so.SavePluginOutput | _so.SavePluginOutputDict, _b.Match[_mr.SavePluginOutputMatcher]]):
+class SavePlugin(_ForTool[_sh.SavePluginInput, _sh.SavePluginInput | _sh.SavePluginInputDict, _b.Match[_mm.SavePluginInputMatcher], _so.SavePluginOutput, _so.SavePluginOutput | _so.SavePluginOutputDict, _b.Match[_mr.SavePluginOutputMatcher]]):
     """`classic.PostToolUse` for the SavePlugin tool. Saves a plugin from a folder for the user.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1107,7 +1108,7 @@ class SavePlugin(_ForTool[_sh.SavePluginInput, _sh.SavePluginInput | _sh.SavePlu
     tool_name: Final[Literal["SavePlugin"]]
     """The name of the tool."""
 
-class ScheduleWakeup(_ForTool[_sh.ScheduleWakeupInput, _sh.ScheduleWakeupInput | _sh.ScheduleWakeupInputDict, _b.Match[_m.ScheduleWakeupInputMatcher], _so.ScheduleWakeupOutput, _so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict, _b.Match[_mr.ScheduleWakeupOutputMatcher]]):
+class ScheduleWakeup(_ForTool[_sh.ScheduleWakeupInput, _sh.ScheduleWakeupInput | _sh.ScheduleWakeupInputDict, _b.Match[_mm.ScheduleWakeupInputMatcher], _so.ScheduleWakeupOutput, _so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict, _b.Match[_mr.ScheduleWakeupOutputMatcher]]):
     """`classic.PostToolUse` for the ScheduleWakeup tool. Sets when a self-paced loop runs next, or
     stops it.
 
@@ -1124,7 +1125,7 @@ class ScheduleWakeup(_ForTool[_sh.ScheduleWakeupInput, _sh.ScheduleWakeupInput |
     tool_name: Final[Literal["ScheduleWakeup"]]
     """The name of the tool."""
 
-class SearchMcpRegistry(_ForTool[_sh.SearchMcpRegistryInput, _sh.SearchMcpRegistryInput | _sh.SearchMcpRegistryInputDict, _b.Match[_m.SearchMcpRegistryInputMatcher], _so.SearchMcpRegistryOutput, _so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict, _b.Match[_mr.SearchMcpRegistryOutputMatcher]]):
+class SearchMcpRegistry(_ForTool[_sh.SearchMcpRegistryInput, _sh.SearchMcpRegistryInput | _sh.SearchMcpRegistryInputDict, _b.Match[_mm.SearchMcpRegistryInputMatcher], _so.SearchMcpRegistryOutput, _so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict, _b.Match[_mr.SearchMcpRegistryOutputMatcher]]):
     """`classic.PostToolUse` for the SearchMcpRegistry tool. Searches the registry of MCP servers.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1140,7 +1141,7 @@ class SearchMcpRegistry(_ForTool[_sh.SearchMcpRegistryInput, _sh.SearchMcpRegist
     tool_name: Final[Literal["SearchMcpRegistry"]]
     """The name of the tool."""
 
-class SearchPlugins(_ForTool[_sh.SearchPluginsInput, _sh.SearchPluginsInput | _sh.SearchPluginsInputDict, _b.Match[_m.SearchPluginsInputMatcher], _so.SearchPluginsOutput, _so.SearchPluginsOutput | _so.SearchPluginsOutputDict, _b.Match[_mr.SearchPluginsOutputMatcher]]):
+class SearchPlugins(_ForTool[_sh.SearchPluginsInput, _sh.SearchPluginsInput | _sh.SearchPluginsInputDict, _b.Match[_mm.SearchPluginsInputMatcher], _so.SearchPluginsOutput, _so.SearchPluginsOutput | _so.SearchPluginsOutputDict, _b.Match[_mr.SearchPluginsOutputMatcher]]):
     """`classic.PostToolUse` for the SearchPlugins tool. Searches for plugins.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1156,7 +1157,7 @@ class SearchPlugins(_ForTool[_sh.SearchPluginsInput, _sh.SearchPluginsInput | _s
     tool_name: Final[Literal["SearchPlugins"]]
     """The name of the tool."""
 
-class SearchSkills(_ForTool[_sh.SearchSkillsInput, _sh.SearchSkillsInput | _sh.SearchSkillsInputDict, _b.Match[_m.SearchSkillsInputMatcher], _so.SearchSkillsOutput, _so.SearchSkillsOutput | _so.SearchSkillsOutputDict, _b.Match[_mr.SearchSkillsOutputMatcher]]):
+class SearchSkills(_ForTool[_sh.SearchSkillsInput, _sh.SearchSkillsInput | _sh.SearchSkillsInputDict, _b.Match[_mm.SearchSkillsInputMatcher], _so.SearchSkillsOutput, _so.SearchSkillsOutput | _so.SearchSkillsOutputDict, _b.Match[_mr.SearchSkillsOutputMatcher]]):
     """`classic.PostToolUse` for the SearchSkills tool. Searches for skills.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1172,7 +1173,7 @@ class SearchSkills(_ForTool[_sh.SearchSkillsInput, _sh.SearchSkillsInput | _sh.S
     tool_name: Final[Literal["SearchSkills"]]
     """The name of the tool."""
 
-class SendFile(_ForTool[_sh.SendFileInput, _sh.SendFileInput | _sh.SendFileInputDict, _b.Match[_m.SendFileInputMatcher], _so.SendFileOutput, _so.SendFileOutput | _so.SendFileOutputDict, _b.Match[_mr.SendFileOutputMatcher]]):
+class SendFile(_ForTool[_sh.SendFileInput, _sh.SendFileInput | _sh.SendFileInputDict, _b.Match[_mm.SendFileInputMatcher], _so.SendFileOutput, _so.SendFileOutput | _so.SendFileOutputDict, _b.Match[_mr.SendFileOutputMatcher]]):
     """`classic.PostToolUse` for the SendFile tool. Sends files to another agent or session.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1188,7 +1189,7 @@ class SendFile(_ForTool[_sh.SendFileInput, _sh.SendFileInput | _sh.SendFileInput
     tool_name: Final[Literal["SendFile"]]
     """The name of the tool."""
 
-class SendMessage(_ForTool[_sh.SendMessageInput, _sh.SendMessageInput | _sh.SendMessageInputDict, _b.Match[_m.SendMessageInputMatcher], object, object, _b.MatchAnything]):
+class SendMessage(_ForTool[_sh.SendMessageInput, _sh.SendMessageInput | _sh.SendMessageInputDict, _b.Match[_mm.SendMessageInputMatcher], object, object, _b.MatchAnything]):
     """`classic.PostToolUse` for the SendMessage tool. Sends a message to another agent or session.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1204,7 +1205,7 @@ class SendMessage(_ForTool[_sh.SendMessageInput, _sh.SendMessageInput | _sh.Send
     tool_name: Final[Literal["SendMessage"]]
     """The name of the tool."""
 
-class SendToProject(_ForTool[_sh.SendToProjectInput, _sh.SendToProjectInput | _sh.SendToProjectInputDict, _b.Match[_m.SendToProjectInputMatcher], _so.SendToProjectOutput, _so.SendToProjectOutput | _so.SendToProjectOutputDict, _b.Match[_mr.SendToProjectOutputMatcher]]):
+class SendToProject(_ForTool[_sh.SendToProjectInput, _sh.SendToProjectInput | _sh.SendToProjectInputDict, _b.Match[_mm.SendToProjectInputMatcher], _so.SendToProjectOutput, _so.SendToProjectOutput | _so.SendToProjectOutputDict, _b.Match[_mr.SendToProjectOutputMatcher]]):
     """`classic.PostToolUse` for the SendToProject tool. Hands the session's work over to a
     project.
 
@@ -1238,7 +1239,7 @@ class SendToProjectContext(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields |
     tool_name: Final[Literal["SendToProjectContext"]]
     """The name of the tool."""
 
-class SendUserFile(_ForTool[_sh.SendUserFileInput, _sh.SendUserFileInput | _sh.SendUserFileInputDict, _b.Match[_m.SendUserFileInputMatcher], _so.SendUserFileOutput, _so.SendUserFileOutput | _so.SendUserFileOutputDict, _b.Match[_mr.SendUserFileOutputMatcher]]):
+class SendUserFile(_ForTool[_sh.SendUserFileInput, _sh.SendUserFileInput | _sh.SendUserFileInputDict, _b.Match[_mm.SendUserFileInputMatcher], _so.SendUserFileOutput, _so.SendUserFileOutput | _so.SendUserFileOutputDict, _b.Match[_mr.SendUserFileOutputMatcher]]):
     """`classic.PostToolUse` for the SendUserFile tool. Sends files to the user.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1254,7 +1255,7 @@ class SendUserFile(_ForTool[_sh.SendUserFileInput, _sh.SendUserFileInput | _sh.S
     tool_name: Final[Literal["SendUserFile"]]
     """The name of the tool."""
 
-class SendUserMessage(_ForTool[_sh.SendUserMessageInput, _sh.SendUserMessageInput | _sh.SendUserMessageInputDict, _b.Match[_m.SendUserMessageInputMatcher], _so.SendUserMessageOutput, _so.SendUserMessageOutput | _so.SendUserMessageOutputDict, _b.Match[_mr.SendUserMessageOutputMatcher]]):
+class SendUserMessage(_ForTool[_sh.SendUserMessageInput, _sh.SendUserMessageInput | _sh.SendUserMessageInputDict, _b.Match[_mm.SendUserMessageInputMatcher], _so.SendUserMessageOutput, _so.SendUserMessageOutput | _so.SendUserMessageOutputDict, _b.Match[_mr.SendUserMessageOutputMatcher]]):
     """`classic.PostToolUse` for the SendUserMessage tool. Sends a message to the user.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1270,7 +1271,7 @@ class SendUserMessage(_ForTool[_sh.SendUserMessageInput, _sh.SendUserMessageInpu
     tool_name: Final[Literal["SendUserMessage"]]
     """The name of the tool."""
 
-class SetGoal(_ForTool[_sh.SetGoalInput, _sh.SetGoalInput | _sh.SetGoalInputDict, _b.Match[_m.SetGoalInputMatcher], _so.SetGoalOutput, _so.SetGoalOutput | _so.SetGoalOutputDict, _b.Match[_mr.SetGoalOutputMatcher]]):
+class SetGoal(_ForTool[_sh.SetGoalInput, _sh.SetGoalInput | _sh.SetGoalInputDict, _b.Match[_mm.SetGoalInputMatcher], _so.SetGoalOutput, _so.SetGoalOutput | _so.SetGoalOutputDict, _b.Match[_mr.SetGoalOutputMatcher]]):
     """`classic.PostToolUse` for the SetGoal tool. Sets a condition that the session works towards.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1286,7 +1287,7 @@ class SetGoal(_ForTool[_sh.SetGoalInput, _sh.SetGoalInput | _sh.SetGoalInputDict
     tool_name: Final[Literal["SetGoal"]]
     """The name of the tool."""
 
-class ShareOnboardingGuide(_ForTool[_sh.ShareOnboardingGuideInput, _sh.ShareOnboardingGuideInput | _sh.ShareOnboardingGuideInputDict, _b.Match[_m.ShareOnboardingGuideInputMatcher], _so.ShareOnboardingGuideOutput, _so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict, _b.Match[_mr.ShareOnboardingGuideOutputMatcher]]):
+class ShareOnboardingGuide(_ForTool[_sh.ShareOnboardingGuideInput, _sh.ShareOnboardingGuideInput | _sh.ShareOnboardingGuideInputDict, _b.Match[_mm.ShareOnboardingGuideInputMatcher], _so.ShareOnboardingGuideOutput, _so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict, _b.Match[_mr.ShareOnboardingGuideOutputMatcher]]):
     """`classic.PostToolUse` for the ShareOnboardingGuide tool. Shares an onboarding guide by a
     link.
 
@@ -1320,7 +1321,7 @@ class ShowOnboardingRolePicker(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFiel
     tool_name: Final[Literal["ShowOnboardingRolePicker"]]
     """The name of the tool."""
 
-class Skill(_ForTool[_sh.SkillInput, _sh.SkillInput | _sh.SkillInputDict, _b.Match[_m.SkillInputMatcher], _so.SkillOutput | _so.SkillOutputForked, _so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict, _b.Match[_mr.SkillOutputMatcher]]):
+class Skill(_ForTool[_sh.SkillInput, _sh.SkillInput | _sh.SkillInputDict, _b.Match[_mm.SkillInputMatcher], _so.SkillOutput | _so.SkillOutputForked, _so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict, _b.Match[_mr.SkillOutputMatcher]]):
     """`classic.PostToolUse` for the Skill tool. Invokes a skill.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1338,7 +1339,7 @@ class Skill(_ForTool[_sh.SkillInput, _sh.SkillInput | _sh.SkillInputDict, _b.Mat
     where: Final[_w.ClassicPostToolUseSkillWhere | _w.ClassicPostToolUseSkillNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class SuggestConnectors(_ForTool[_sh.SuggestConnectorsInput, _sh.SuggestConnectorsInput | _sh.SuggestConnectorsInputDict, _b.Match[_m.SuggestConnectorsInputMatcher], _so.SuggestConnectorsOutput, _so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict, _b.Match[_mr.SuggestConnectorsOutputMatcher]]):
+class SuggestConnectors(_ForTool[_sh.SuggestConnectorsInput, _sh.SuggestConnectorsInput | _sh.SuggestConnectorsInputDict, _b.Match[_mm.SuggestConnectorsInputMatcher], _so.SuggestConnectorsOutput, _so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict, _b.Match[_mr.SuggestConnectorsOutputMatcher]]):
     """`classic.PostToolUse` for the SuggestConnectors tool. Suggests connectors to the user.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1354,7 +1355,7 @@ class SuggestConnectors(_ForTool[_sh.SuggestConnectorsInput, _sh.SuggestConnecto
     tool_name: Final[Literal["SuggestConnectors"]]
     """The name of the tool."""
 
-class SuggestPluginInstall(_ForTool[_sh.SuggestPluginInstallInput, _sh.SuggestPluginInstallInput | _sh.SuggestPluginInstallInputDict, _b.Match[_m.SuggestPluginInstallInputMatcher], _so.SuggestPluginInstallOutput, _so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict, _b.Match[_mr.SuggestPluginInstallOutputMatcher]]):
+class SuggestPluginInstall(_ForTool[_sh.SuggestPluginInstallInput, _sh.SuggestPluginInstallInput | _sh.SuggestPluginInstallInputDict, _b.Match[_mm.SuggestPluginInstallInputMatcher], _so.SuggestPluginInstallOutput, _so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict, _b.Match[_mr.SuggestPluginInstallOutputMatcher]]):
     """`classic.PostToolUse` for the SuggestPluginInstall tool. Suggests plugins for the user to
     install.
 
@@ -1371,7 +1372,7 @@ class SuggestPluginInstall(_ForTool[_sh.SuggestPluginInstallInput, _sh.SuggestPl
     tool_name: Final[Literal["SuggestPluginInstall"]]
     """The name of the tool."""
 
-class SuggestSkills(_ForTool[_sh.SuggestSkillsInput, _sh.SuggestSkillsInput | _sh.SuggestSkillsInputDict, _b.Match[_m.SuggestSkillsInputMatcher], _so.SuggestSkillsOutput, _so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict, _b.Match[_mr.SuggestSkillsOutputMatcher]]):
+class SuggestSkills(_ForTool[_sh.SuggestSkillsInput, _sh.SuggestSkillsInput | _sh.SuggestSkillsInputDict, _b.Match[_mm.SuggestSkillsInputMatcher], _so.SuggestSkillsOutput, _so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict, _b.Match[_mr.SuggestSkillsOutputMatcher]]):
     """`classic.PostToolUse` for the SuggestSkills tool. Suggests skills to the user.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1387,7 +1388,7 @@ class SuggestSkills(_ForTool[_sh.SuggestSkillsInput, _sh.SuggestSkillsInput | _s
     tool_name: Final[Literal["SuggestSkills"]]
     """The name of the tool."""
 
-class SwitchModel(_ForTool[_sh.SwitchModelInput, _sh.SwitchModelInput | _sh.SwitchModelInputDict, _b.Match[_m.SwitchModelInputMatcher], _so.SwitchModelOutput, _so.SwitchModelOutput | _so.SwitchModelOutputDict, _b.Match[_mr.SwitchModelOutputMatcher]]):
+class SwitchModel(_ForTool[_sh.SwitchModelInput, _sh.SwitchModelInput | _sh.SwitchModelInputDict, _b.Match[_mm.SwitchModelInputMatcher], _so.SwitchModelOutput, _so.SwitchModelOutput | _so.SwitchModelOutputDict, _b.Match[_mr.SwitchModelOutputMatcher]]):
     """`classic.PostToolUse` for the SwitchModel tool. Changes the session's model or effort.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1403,7 +1404,7 @@ class SwitchModel(_ForTool[_sh.SwitchModelInput, _sh.SwitchModelInput | _sh.Swit
     tool_name: Final[Literal["SwitchModel"]]
     """The name of the tool."""
 
-class TaskCreate(_ForTool[_sh.TaskCreateInput, _sh.TaskCreateInput | _sh.TaskCreateInputDict, _b.Match[_m.TaskCreateInputMatcher], _so.TaskCreateOutput, _so.TaskCreateOutput | _so.TaskCreateOutputDict, _b.Match[_mr.TaskCreateOutputMatcher]]):
+class TaskCreate(_ForTool[_sh.TaskCreateInput, _sh.TaskCreateInput | _sh.TaskCreateInputDict, _b.Match[_mm.TaskCreateInputMatcher], _so.TaskCreateOutput, _so.TaskCreateOutput | _so.TaskCreateOutputDict, _b.Match[_mr.TaskCreateOutputMatcher]]):
     """`classic.PostToolUse` for the TaskCreate tool. Adds a task to the task list.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1419,7 +1420,7 @@ class TaskCreate(_ForTool[_sh.TaskCreateInput, _sh.TaskCreateInput | _sh.TaskCre
     tool_name: Final[Literal["TaskCreate"]]
     """The name of the tool."""
 
-class TaskGet(_ForTool[_sh.TaskGetInput, _sh.TaskGetInput | _sh.TaskGetInputDict, _b.Match[_m.TaskGetInputMatcher], _so.TaskGetOutput, _so.TaskGetOutput | _so.TaskGetOutputDict, _b.Match[_mr.TaskGetOutputMatcher]]):
+class TaskGet(_ForTool[_sh.TaskGetInput, _sh.TaskGetInput | _sh.TaskGetInputDict, _b.Match[_mm.TaskGetInputMatcher], _so.TaskGetOutput, _so.TaskGetOutput | _so.TaskGetOutputDict, _b.Match[_mr.TaskGetOutputMatcher]]):
     """`classic.PostToolUse` for the TaskGet tool. Reads one task of the task list.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1451,7 +1452,7 @@ class TaskList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDecla
     tool_name: Final[Literal["TaskList"]]
     """The name of the tool."""
 
-class TaskStop(_ForTool[_sh.TaskStopInput, _sh.TaskStopInput | _sh.TaskStopInputDict, _b.Match[_m.TaskStopInputMatcher], _so.TaskStopOutput, _so.TaskStopOutput | _so.TaskStopOutputDict, _b.Match[_mr.TaskStopOutputMatcher]]):
+class TaskStop(_ForTool[_sh.TaskStopInput, _sh.TaskStopInput | _sh.TaskStopInputDict, _b.Match[_mm.TaskStopInputMatcher], _so.TaskStopOutput, _so.TaskStopOutput | _so.TaskStopOutputDict, _b.Match[_mr.TaskStopOutputMatcher]]):
     """`classic.PostToolUse` for the TaskStop tool. Stops a background task. Its old names are
     KillShell and KillBash.
 
@@ -1468,7 +1469,7 @@ class TaskStop(_ForTool[_sh.TaskStopInput, _sh.TaskStopInput | _sh.TaskStopInput
     tool_name: Final[Literal["TaskStop"]]
     """The name of the tool."""
 
-class TaskUpdate(_ForTool[_sh.TaskUpdateInput, _sh.TaskUpdateInput | _sh.TaskUpdateInputDict, _b.Match[_m.TaskUpdateInputMatcher], _so.TaskUpdateOutput, _so.TaskUpdateOutput | _so.TaskUpdateOutputDict, _b.Match[_mr.TaskUpdateOutputMatcher]]):
+class TaskUpdate(_ForTool[_sh.TaskUpdateInput, _sh.TaskUpdateInput | _sh.TaskUpdateInputDict, _b.Match[_mm.TaskUpdateInputMatcher], _so.TaskUpdateOutput, _so.TaskUpdateOutput | _so.TaskUpdateOutputDict, _b.Match[_mr.TaskUpdateOutputMatcher]]):
     """`classic.PostToolUse` for the TaskUpdate tool. Changes a task of the task list.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1484,7 +1485,7 @@ class TaskUpdate(_ForTool[_sh.TaskUpdateInput, _sh.TaskUpdateInput | _sh.TaskUpd
     tool_name: Final[Literal["TaskUpdate"]]
     """The name of the tool."""
 
-class ThreadsReadMessages(_ForTool[_sh.ThreadsReadMessagesInput, _sh.ThreadsReadMessagesInput | _sh.ThreadsReadMessagesInputDict, _b.Match[_m.ThreadsReadMessagesInputMatcher], _so.ThreadsReadMessagesOutput, _so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict, _b.Match[_mr.ThreadsReadMessagesOutputMatcher]]):
+class ThreadsReadMessages(_ForTool[_sh.ThreadsReadMessagesInput, _sh.ThreadsReadMessagesInput | _sh.ThreadsReadMessagesInputDict, _b.Match[_mm.ThreadsReadMessagesInputMatcher], _so.ThreadsReadMessagesOutput, _so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict, _b.Match[_mr.ThreadsReadMessagesOutputMatcher]]):
     """`classic.PostToolUse` for the ThreadsReadMessages tool. Reads or searches the messages of
     other threads.
 
@@ -1501,7 +1502,7 @@ class ThreadsReadMessages(_ForTool[_sh.ThreadsReadMessagesInput, _sh.ThreadsRead
     tool_name: Final[Literal["ThreadsReadMessages"]]
     """The name of the tool."""
 
-class ThreadsSendMessage(_ForTool[_sh.ThreadsSendMessageInput, _sh.ThreadsSendMessageInput | _sh.ThreadsSendMessageInputDict, _b.Match[_m.ThreadsSendMessageInputMatcher], _so.ThreadsSendMessageOutput, _so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict, _b.Match[_mr.ThreadsSendMessageOutputMatcher]]):
+class ThreadsSendMessage(_ForTool[_sh.ThreadsSendMessageInput, _sh.ThreadsSendMessageInput | _sh.ThreadsSendMessageInputDict, _b.Match[_mm.ThreadsSendMessageInputMatcher], _so.ThreadsSendMessageOutput, _so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict, _b.Match[_mr.ThreadsSendMessageOutputMatcher]]):
     """`classic.PostToolUse` for the ThreadsSendMessage tool. Sends a message to another thread.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1517,7 +1518,7 @@ class ThreadsSendMessage(_ForTool[_sh.ThreadsSendMessageInput, _sh.ThreadsSendMe
     tool_name: Final[Literal["ThreadsSendMessage"]]
     """The name of the tool."""
 
-class TodoWrite(_ForTool[_sh.TodoWriteInput, _sh.TodoWriteInput | _sh.TodoWriteInputDict, _b.Match[_m.TodoWriteInputMatcher], _so.TodoWriteOutput, _so.TodoWriteOutput | _so.TodoWriteOutputDict, _b.Match[_mr.TodoWriteOutputMatcher]]):
+class TodoWrite(_ForTool[_sh.TodoWriteInput, _sh.TodoWriteInput | _sh.TodoWriteInputDict, _b.Match[_mm.TodoWriteInputMatcher], _so.TodoWriteOutput, _so.TodoWriteOutput | _so.TodoWriteOutputDict, _b.Match[_mr.TodoWriteOutputMatcher]]):
     """`classic.PostToolUse` for the TodoWrite tool. Replaces the session's to-do list.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1533,7 +1534,7 @@ class TodoWrite(_ForTool[_sh.TodoWriteInput, _sh.TodoWriteInput | _sh.TodoWriteI
     tool_name: Final[Literal["TodoWrite"]]
     """The name of the tool."""
 
-class ToolSearch(_ForTool[_sh.ToolSearchInput, _sh.ToolSearchInput | _sh.ToolSearchInputDict, _b.Match[_m.ToolSearchInputMatcher], _so.ToolSearchOutput, _so.ToolSearchOutput | _so.ToolSearchOutputDict, _b.Match[_mr.ToolSearchOutputMatcher]]):
+class ToolSearch(_ForTool[_sh.ToolSearchInput, _sh.ToolSearchInput | _sh.ToolSearchInputDict, _b.Match[_mm.ToolSearchInputMatcher], _so.ToolSearchOutput, _so.ToolSearchOutput | _so.ToolSearchOutputDict, _b.Match[_mr.ToolSearchOutputMatcher]]):
     """`classic.PostToolUse` for the ToolSearch tool. Loads the definitions of tools that the model
     so far knows only by name.
 
@@ -1566,7 +1567,7 @@ class Wait(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredF
     tool_name: Final[Literal["wait"]]
     """The name of the tool."""
 
-class WaitForMcpServers(_ForTool[_sh.WaitForMcpServersInput, _sh.WaitForMcpServersInput | _sh.WaitForMcpServersInputDict, _b.Match[_m.WaitForMcpServersInputMatcher], _so.WaitForMcpServersOutput, _so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict, _b.Match[_mr.WaitForMcpServersOutputMatcher]]):
+class WaitForMcpServers(_ForTool[_sh.WaitForMcpServersInput, _sh.WaitForMcpServersInput | _sh.WaitForMcpServersInputDict, _b.Match[_mm.WaitForMcpServersInputMatcher], _so.WaitForMcpServersOutput, _so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict, _b.Match[_mr.WaitForMcpServersOutputMatcher]]):
     """`classic.PostToolUse` for the WaitForMcpServers tool. Waits for MCP servers that are still
     connecting.
 
@@ -1583,7 +1584,7 @@ class WaitForMcpServers(_ForTool[_sh.WaitForMcpServersInput, _sh.WaitForMcpServe
     tool_name: Final[Literal["WaitForMcpServers"]]
     """The name of the tool."""
 
-class WebFetch(_ForTool[_sh.WebFetchInput, _sh.WebFetchInput | _sh.WebFetchInputDict, _b.Match[_m.WebFetchInputMatcher], _so.WebFetchOutput, _so.WebFetchOutput | _so.WebFetchOutputDict, _b.Match[_mr.WebFetchOutputMatcher]]):
+class WebFetch(_ForTool[_sh.WebFetchInput, _sh.WebFetchInput | _sh.WebFetchInputDict, _b.Match[_mm.WebFetchInputMatcher], _so.WebFetchOutput, _so.WebFetchOutput | _so.WebFetchOutputDict, _b.Match[_mr.WebFetchOutputMatcher]]):
     """`classic.PostToolUse` for the WebFetch tool. Fetches a web page, and has a model answer a
     question about it.
 
@@ -1600,7 +1601,7 @@ class WebFetch(_ForTool[_sh.WebFetchInput, _sh.WebFetchInput | _sh.WebFetchInput
     tool_name: Final[Literal["WebFetch"]]
     """The name of the tool."""
 
-class WebSearch(_ForTool[_sh.WebSearchInput, _sh.WebSearchInput | _sh.WebSearchInputDict, _b.Match[_m.WebSearchInputMatcher], _so.WebSearchOutput, _so.WebSearchOutput | _so.WebSearchOutputDict, _b.Match[_mr.WebSearchOutputMatcher]]):
+class WebSearch(_ForTool[_sh.WebSearchInput, _sh.WebSearchInput | _sh.WebSearchInputDict, _b.Match[_mm.WebSearchInputMatcher], _so.WebSearchOutput, _so.WebSearchOutput | _so.WebSearchOutputDict, _b.Match[_mr.WebSearchOutputMatcher]]):
     """`classic.PostToolUse` for the WebSearch tool. Searches the web.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1616,7 +1617,7 @@ class WebSearch(_ForTool[_sh.WebSearchInput, _sh.WebSearchInput | _sh.WebSearchI
     tool_name: Final[Literal["WebSearch"]]
     """The name of the tool."""
 
-class Workflow(_ForTool[_sh.WorkflowInput, _sh.WorkflowInput | _sh.WorkflowInputDict, _b.Match[_m.WorkflowInputMatcher], _so.WorkflowOutput, _so.WorkflowOutput | _so.WorkflowOutputDict, _b.Match[_mr.WorkflowOutputMatcher]]):
+class Workflow(_ForTool[_sh.WorkflowInput, _sh.WorkflowInput | _sh.WorkflowInputDict, _b.Match[_mm.WorkflowInputMatcher], _so.WorkflowOutput, _so.WorkflowOutput | _so.WorkflowOutputDict, _b.Match[_mr.WorkflowOutputMatcher]]):
     """`classic.PostToolUse` for the Workflow tool. Runs a script that directs several agents.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1632,7 +1633,7 @@ class Workflow(_ForTool[_sh.WorkflowInput, _sh.WorkflowInput | _sh.WorkflowInput
     tool_name: Final[Literal["Workflow"]]
     """The name of the tool."""
 
-class WrapUp(_ForTool[_sh.WrapUpInput, _sh.WrapUpInput | _sh.WrapUpInputDict, _b.Match[_m.WrapUpInputMatcher], _so.WrapUpOutput, _so.WrapUpOutput | _so.WrapUpOutputDict, _b.Match[_mr.WrapUpOutputMatcher]]):
+class WrapUp(_ForTool[_sh.WrapUpInput, _sh.WrapUpInput | _sh.WrapUpInputDict, _b.Match[_mm.WrapUpInputMatcher], _so.WrapUpOutput, _so.WrapUpOutput | _so.WrapUpOutputDict, _b.Match[_mr.WrapUpOutputMatcher]]):
     """`classic.PostToolUse` for the WrapUp tool. Ends a piece of work with a recap and next steps.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1648,7 +1649,7 @@ class WrapUp(_ForTool[_sh.WrapUpInput, _sh.WrapUpInput | _sh.WrapUpInputDict, _b
     tool_name: Final[Literal["WrapUp"]]
     """The name of the tool."""
 
-class Write(_ForTool[_sh.WriteInput, _sh.WriteInput | _sh.WriteInputDict, _b.Match[_m.WriteInputMatcher], _so.WriteOutput, _so.WriteOutput | _so.WriteOutputDict, _b.Match[_mr.WriteOutputMatcher]]):
+class Write(_ForTool[_sh.WriteInput, _sh.WriteInput | _sh.WriteInputDict, _b.Match[_mm.WriteInputMatcher], _so.WriteOutput, _so.WriteOutput | _so.WriteOutputDict, _b.Match[_mr.WriteOutputMatcher]]):
     """`classic.PostToolUse` for the Write tool. Creates a file, or replaces all of its contents.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1680,7 +1681,7 @@ class Yield(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclared
     tool_name: Final[Literal["Yield"]]
     """The name of the tool."""
 
-class Glob(_ForTool[_sh.GlobInput, _sh.GlobInput | _sh.GlobInputDict, _b.Match[_m.GlobInputMatcher], _so.GlobOutput, _so.GlobOutput | _so.GlobOutputDict, _b.Match[_mr.GlobOutputMatcher]]):
+class Glob(_ForTool[_sh.GlobInput, _sh.GlobInput | _sh.GlobInputDict, _b.Match[_mm.GlobInputMatcher], _so.GlobOutput, _so.GlobOutput | _so.GlobOutputDict, _b.Match[_mr.GlobOutputMatcher]]):
     """`classic.PostToolUse` for the Glob tool. Finds files by name.
 
     Fires after a tool call has succeeded, before the model sees its output.
@@ -1696,7 +1697,7 @@ class Glob(_ForTool[_sh.GlobInput, _sh.GlobInput | _sh.GlobInputDict, _b.Match[_
     tool_name: Final[Literal["Glob"]]
     """The name of the tool."""
 
-class Grep(_ForTool[_sh.GrepInput, _sh.GrepInput | _sh.GrepInputDict, _b.Match[_m.GrepInputMatcher], _so.GrepOutput, _so.GrepOutput | _so.GrepOutputDict, _b.Match[_mr.GrepOutputMatcher]]):
+class Grep(_ForTool[_sh.GrepInput, _sh.GrepInput | _sh.GrepInputDict, _b.Match[_mm.GrepInputMatcher], _so.GrepOutput, _so.GrepOutput | _so.GrepOutputDict, _b.Match[_mr.GrepOutputMatcher]]):
     """`classic.PostToolUse` for the Grep tool. Searches the contents of files. It can show any
     line of a file, so treat it as a read.
 
@@ -1713,7 +1714,7 @@ class Grep(_ForTool[_sh.GrepInput, _sh.GrepInput | _sh.GrepInputDict, _b.Match[_
     tool_name: Final[Literal["Grep"]]
     """The name of the tool."""
 
-class PowerShell(_ForTool[_sh.PowerShellInput, _sh.PowerShellInput | _sh.PowerShellInputDict, _b.Match[_m.PowerShellInputMatcher], _so.PowerShellOutput, _so.PowerShellOutput | _so.PowerShellOutputDict, _b.Match[_mr.PowerShellOutputMatcher]]):
+class PowerShell(_ForTool[_sh.PowerShellInput, _sh.PowerShellInput | _sh.PowerShellInputDict, _b.Match[_mm.PowerShellInputMatcher], _so.PowerShellOutput, _so.PowerShellOutput | _so.PowerShellOutputDict, _b.Match[_mr.PowerShellOutputMatcher]]):
     """`classic.PostToolUse` for the PowerShell tool. Runs shell text in PowerShell, on Windows or
     where it has been turned on. A guard on Bash alone misses it.
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Final, Literal
 from hooktypes._types import base as _b
 from hooktypes._types import matching as _x
-from hooktypes._types import matchers as _m
+from hooktypes._types import other_matchers as _mm
 from hooktypes._types import held as _sh
 from hooktypes import events as _events
 
@@ -49,7 +49,7 @@ class Collector(_events.TelemetryLog):
     loggedAt: Final[str]
     span: Final[_sh.TelemetrySpan | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, span: _b.Match[_m.TelemetrySpanMatcher] = ..., event: _b.MatchText = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ...) -> _x.Matcher[Collector]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, span: _b.Match[_mm.TelemetrySpanMatcher] = ..., event: _b.MatchText = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ...) -> _x.Matcher[Collector]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., attributes: Mapping[str, _b.Texts | str | float | bool] = ..., loggedAt: str = ..., span: _sh.TelemetrySpan | _sh.TelemetrySpanDict | None = ...) -> Collector:
         """A copy with these fields changed. None takes an optional one out."""

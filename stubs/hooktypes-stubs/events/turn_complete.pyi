@@ -9,7 +9,7 @@
 from typing import Final, Literal
 from hooktypes._types import base as _b
 from hooktypes._types import matching as _x
-from hooktypes._types import matchers as _m
+from hooktypes._types import other_matchers as _mm
 from hooktypes._types import held as _sh
 from hooktypes._types import chunks as _sc
 from hooktypes import events as _events
@@ -28,7 +28,7 @@ class Refusal(_events.TurnComplete):
     reason: Final[Literal["refusal"]]
     refusal: Final[_sh.TurnRefusal]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Refusal]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_mm.TurnUsageMatcher] = ..., refusal: _b.Match[_mm.TurnRefusalMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Refusal]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., refusal: _sh.TurnRefusal | _sh.TurnRefusalDict = ...) -> Refusal:
         """A copy with these fields changed. None takes an optional one out."""
@@ -45,7 +45,7 @@ class Error(_events.TurnComplete):
     """
     reason: Final[Literal["error"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Error]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_mm.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Error]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Error:
         """A copy with these fields changed. None takes an optional one out."""
@@ -62,7 +62,7 @@ class Aborted(_events.TurnComplete):
     """
     reason: Final[Literal["aborted"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Aborted]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_mm.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Aborted]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Aborted:
         """A copy with these fields changed. None takes an optional one out."""
@@ -79,7 +79,7 @@ class Answer(_events.TurnComplete):
     """
     reason: Final[Literal["answer"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Answer]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_mm.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Answer]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Answer:
         """A copy with these fields changed. None takes an optional one out."""

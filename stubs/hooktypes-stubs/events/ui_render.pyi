@@ -9,7 +9,7 @@
 from typing import Final, Literal
 from hooktypes._types import base as _b
 from hooktypes._types import matching as _x
-from hooktypes._types import matchers as _m
+from hooktypes._types import other_matchers as _mm
 from hooktypes._types import held as _sh
 from hooktypes import events as _events
 
@@ -28,7 +28,7 @@ class AskUserQuestion(_events.UiRender):
     component: Final[Literal["AskUserQuestion"]]
     props: Final[_sh.UiRenderInputTerminalAskUserQuestionProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher2] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AskUserQuestion]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalAskUserQuestionPropsMatcher2] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AskUserQuestion]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskUserQuestionPropsDict = ...) -> AskUserQuestion:
         """A copy with these fields changed. None takes an optional one out."""
@@ -47,7 +47,7 @@ class Ask(_events.UiRender):
     component: Final[Literal["Ask"]]
     props: Final[_sh.UiRenderInputTerminalAskProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Ask]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalAskPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Ask]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalAskPropsDict = ...) -> Ask:
         """A copy with these fields changed. None takes an optional one out."""
@@ -66,7 +66,7 @@ class UserMessage(_events.UiRender):
     component: Final[Literal["UserMessage"]]
     props: Final[_sh.UiRenderInputTerminalUserMessageProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalUserMessagePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[UserMessage]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalUserMessagePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[UserMessage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalUserMessagePropsDict = ...) -> UserMessage:
         """A copy with these fields changed. None takes an optional one out."""
@@ -85,7 +85,7 @@ class AssistantMessage(_events.UiRender):
     component: Final[Literal["AssistantMessage"]]
     props: Final[_sh.UiRenderInputTerminalAssistantMessageProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAssistantMessagePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AssistantMessage]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalAssistantMessagePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AssistantMessage]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalAssistantMessagePropsDict = ...) -> AssistantMessage:
         """A copy with these fields changed. None takes an optional one out."""
@@ -103,7 +103,7 @@ class CodeBlock(_events.UiRender):
     component: Final[Literal["CodeBlock"]]
     props: Final[_sh.UiRenderInputTerminalCodeBlockProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalCodeBlockPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CodeBlock]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalCodeBlockPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CodeBlock]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalCodeBlockPropsDict = ...) -> CodeBlock:
         """A copy with these fields changed. None takes an optional one out."""
@@ -122,7 +122,7 @@ class ToolUse(_events.UiRender):
     component: Final[Literal["ToolUse"]]
     props: Final[_sh.UiRenderInputTerminalToolUseProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolUsePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolUse]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalToolUsePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolUse]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolUsePropsDict = ...) -> ToolUse:
         """A copy with these fields changed. None takes an optional one out."""
@@ -140,7 +140,7 @@ class ToolResult(_events.UiRender):
     component: Final[Literal["ToolResult"]]
     props: Final[_sh.UiRenderInputTerminalToolResultProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolResultPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolResult]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalToolResultPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolResult]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolResultPropsDict = ...) -> ToolResult:
         """A copy with these fields changed. None takes an optional one out."""
@@ -158,7 +158,7 @@ class ToolGroup(_events.UiRender):
     component: Final[Literal["ToolGroup"]]
     props: Final[_sh.UiRenderInputTerminalToolGroupProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolGroupPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolGroup]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalToolGroupPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolGroup]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolGroupPropsDict = ...) -> ToolGroup:
         """A copy with these fields changed. None takes an optional one out."""
@@ -177,7 +177,7 @@ class ToolProgress(_events.UiRender):
     component: Final[Literal["ToolProgress"]]
     props: Final[_sh.UiRenderInputTerminalToolProgressProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolProgressPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolProgress]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalToolProgressPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolProgress]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalToolProgressPropsDict = ...) -> ToolProgress:
         """A copy with these fields changed. None takes an optional one out."""
@@ -195,7 +195,7 @@ class CommandOutput(_events.UiRender):
     component: Final[Literal["CommandOutput"]]
     props: Final[_sh.UiRenderInputTerminalCommandOutputProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalCommandOutputPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CommandOutput]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalCommandOutputPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CommandOutput]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalCommandOutputPropsDict = ...) -> CommandOutput:
         """A copy with these fields changed. None takes an optional one out."""
@@ -213,7 +213,7 @@ class Spinner(_events.UiRender):
     component: Final[Literal["Spinner"]]
     props: Final[_sh.UiRenderInputTerminalSpinnerProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalSpinnerPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Spinner]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalSpinnerPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Spinner]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalSpinnerPropsDict = ...) -> Spinner:
         """A copy with these fields changed. None takes an optional one out."""
@@ -231,7 +231,7 @@ class TurnDuration(_events.UiRender):
     component: Final[Literal["TurnDuration"]]
     props: Final[_sh.UiRenderInputTerminalTurnDurationProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalTurnDurationPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[TurnDuration]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalTurnDurationPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[TurnDuration]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalTurnDurationPropsDict = ...) -> TurnDuration:
         """A copy with these fields changed. None takes an optional one out."""
@@ -249,7 +249,7 @@ class InfoNotice(_events.UiRender):
     component: Final[Literal["InfoNotice"]]
     props: Final[_sh.UiRenderInputTerminalInfoNoticeProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalInfoNoticePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[InfoNotice]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalInfoNoticePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[InfoNotice]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalInfoNoticePropsDict = ...) -> InfoNotice:
         """A copy with these fields changed. None takes an optional one out."""
@@ -267,7 +267,7 @@ class Welcome(_events.UiRender):
     component: Final[Literal["Welcome"]]
     props: Final[_sh.UiRenderInputTerminalWelcomeProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalWelcomePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Welcome]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalWelcomePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Welcome]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalWelcomePropsDict = ...) -> Welcome:
         """A copy with these fields changed. None takes an optional one out."""
@@ -285,7 +285,7 @@ class SessionMode(_events.UiRender):
     component: Final[Literal["SessionMode"]]
     props: Final[_sh.UiRenderInputTerminalSessionModeProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalSessionModePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[SessionMode]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalSessionModePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[SessionMode]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalSessionModePropsDict = ...) -> SessionMode:
         """A copy with these fields changed. None takes an optional one out."""
@@ -303,7 +303,7 @@ class PromptHint(_events.UiRender):
     component: Final[Literal["PromptHint"]]
     props: Final[_sh.UiRenderInputTerminalPromptHintProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPromptHintPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[PromptHint]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalPromptHintPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[PromptHint]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalPromptHintPropsDict = ...) -> PromptHint:
         """A copy with these fields changed. None takes an optional one out."""
@@ -321,7 +321,7 @@ class StatusLine(_events.UiRender):
     component: Final[Literal["StatusLine"]]
     props: Final[_sh.UiRenderInputTerminalStatusLineProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalStatusLinePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[StatusLine]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalStatusLinePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[StatusLine]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalStatusLinePropsDict = ...) -> StatusLine:
         """A copy with these fields changed. None takes an optional one out."""
@@ -339,7 +339,7 @@ class Placeholder(_events.UiRender):
     component: Final[Literal["Placeholder"]]
     props: Final[_sh.UiRenderInputTerminalPlaceholderProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPlaceholderPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Placeholder]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalPlaceholderPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Placeholder]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalPlaceholderPropsDict = ...) -> Placeholder:
         """A copy with these fields changed. None takes an optional one out."""
@@ -357,7 +357,7 @@ class AbovePrompt(_events.UiRender):
     component: Final[Literal["AbovePrompt"]]
     props: Final[_sh.UiRenderInputTerminalAbovePromptProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAbovePromptPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AbovePrompt]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalAbovePromptPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AbovePrompt]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptPropsDict = ...) -> AbovePrompt:
         """A copy with these fields changed. None takes an optional one out."""
@@ -376,7 +376,7 @@ class AbovePromptList(_events.UiRender):
     component: Final[Literal["AbovePromptList"]]
     props: Final[_sh.UiRenderInputTerminalAbovePromptListProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAbovePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AbovePromptList]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalAbovePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AbovePromptList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalAbovePromptListPropsDict = ...) -> AbovePromptList:
         """A copy with these fields changed. None takes an optional one out."""
@@ -395,7 +395,7 @@ class BesidePrompt(_events.UiRender):
     component: Final[Literal["BesidePrompt"]]
     props: Final[_sh.UiRenderInputTerminalBesidePromptProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[BesidePrompt]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalBesidePromptPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[BesidePrompt]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptPropsDict = ...) -> BesidePrompt:
         """A copy with these fields changed. None takes an optional one out."""
@@ -414,7 +414,7 @@ class BesidePromptList(_events.UiRender):
     component: Final[Literal["BesidePromptList"]]
     props: Final[_sh.UiRenderInputTerminalBesidePromptListProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[BesidePromptList]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalBesidePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[BesidePromptList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict = ...) -> BesidePromptList:
         """A copy with these fields changed. None takes an optional one out."""
@@ -432,7 +432,7 @@ class AgentRow(_events.UiRender):
     component: Final[Literal["AgentRow"]]
     props: Final[_sh.UiRenderInputTerminalAgentRowProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAgentRowPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AgentRow]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalAgentRowPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AgentRow]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAgentRowProps | _sh.UiRenderInputTerminalAgentRowPropsDict = ...) -> AgentRow:
         """A copy with these fields changed. None takes an optional one out."""
@@ -450,7 +450,7 @@ class CommandRow(_events.UiRender):
     component: Final[Literal["CommandRow"]]
     props: Final[_sh.CommandInfo]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.CommandInfoMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CommandRow]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.CommandInfoMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CommandRow]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.CommandInfo | _sh.CommandInfoDict = ...) -> CommandRow:
         """A copy with these fields changed. None takes an optional one out."""
@@ -469,7 +469,7 @@ class ContextMenu(_events.UiRender):
     component: Final[Literal["ContextMenu"]]
     props: Final[_sh.UiRenderInputTerminalContextMenuProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalContextMenuPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ContextMenu]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalContextMenuPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ContextMenu]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalContextMenuPropsDict = ...) -> ContextMenu:
         """A copy with these fields changed. None takes an optional one out."""
@@ -487,7 +487,7 @@ class Pane(_events.UiRender):
     component: Final[Literal["Pane"]]
     props: Final[_sh.UiRenderInputTerminalPaneProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPanePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Pane]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalPanePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Pane]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPanePropsDict = ...) -> Pane:
         """A copy with these fields changed. None takes an optional one out."""
@@ -505,7 +505,7 @@ class Placed(_events.UiRender):
     component: Final[Literal["Placed"]]
     props: Final[_sh.UiRenderInputTerminalPlacedProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPlacedPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Placed]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalPlacedPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Placed]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalPlacedPropsDict = ...) -> Placed:
         """A copy with these fields changed. None takes an optional one out."""
@@ -524,7 +524,7 @@ class Backdrop(_events.UiRender):
     component: Final[Literal["Backdrop"]]
     props: Final[_sh.UiRenderInputTerminalBackdropProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBackdropPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Backdrop]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalBackdropPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Backdrop]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalBackdropPropsDict = ...) -> Backdrop:
         """A copy with these fields changed. None takes an optional one out."""
@@ -542,7 +542,7 @@ class Underlay(_events.UiRender):
     component: Final[Literal["Underlay"]]
     props: Final[_sh.UiRenderInputTerminalUnderlayProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalUnderlayPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Underlay]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalUnderlayPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Underlay]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalUnderlayProps | _sh.UiRenderInputTerminalUnderlayPropsDict = ...) -> Underlay:
         """A copy with these fields changed. None takes an optional one out."""
@@ -561,7 +561,7 @@ class UnderlayList(_events.UiRender):
     component: Final[Literal["UnderlayList"]]
     props: Final[_sh.UiRenderInputTerminalBesidePromptListProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[UnderlayList]:
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_mm.RenderViewportMatcher] = ..., props: _b.Match[_mm.UiRenderInputTerminalBesidePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[UnderlayList]:
         """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict = ...) -> UnderlayList:
         """A copy with these fields changed. None takes an optional one out."""
