@@ -94,8 +94,7 @@ def mypy_rows(python, folder):
     argv = [*command("mypy", python), "--cache-dir", folder / "cache"]
     texts = {"empty": "", **{form: source(form) for form in FORMS}}
     runs = {k: checking(argv, folder / f"{k}_form.py", v) for k, v in texts.items()}
-    for fill_the_cache in runs.values():
-        fill_the_cache()
+    # The first run of each, which is not timed, fills the cache.
     time = medians(runs, 5)
     for form in FORMS:
         label = f"mypy after an edit, 50 hooks in the {form} form: time over an empty file"
