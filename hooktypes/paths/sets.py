@@ -18,7 +18,7 @@ secrets.json secrets.yml secrets.yaml secrets.toml secret*.tfvars *.tfstate *.tf
 ~/.cache/huggingface/token ~/.codex/auth.json
 !*[._-]example !*[._-]sample !*[._-]template !*.dist !*.tpl !*.tmpl !*.md !.gitkeep !.gitignore
 !.env[._-]example* !.env[._-]sample* !.env[._-]template* !.env.defaults !.env.schema !.env.d.ts
-!*example.env !*sample.env !*template.env !*.example.json !*.sample.json !.env/
+!*example.env !*sample.env !*template.env !*.example.json !*.sample.json !*.env/
 !*.pub !*.pub.pem !*public*.pem !*public*.key !pubkey.pem
 !*cert.pem !*.crt.pem !*chain.pem !ca.pem !*[._-]ca.pem !*bundle.pem
 !//**/.ssh/known_hosts* !//**/.ssh/authorized_keys !//**/.ssh/config

@@ -79,6 +79,26 @@ def test_it_cannot_tell(project, command, why):
     assert Reads(SECRETS).matches(bash(command, project))
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ssh -i ~/.ssh/id_ed25519 host uptime",
+        "scp -i ~/.ssh/id_ed25519 README.md host:",
+        "kubectl --kubeconfig ~/.kube/config get pods",
+    ],
+)
+def test_a_key_to_log_in_with_is_touched_and_not_read(project, command):
+    assert Touches(SECRETS).matches(bash(command, project))
+    assert not Reads(SECRETS).matches(bash(command, project))
+
+
+def test_a_folder_that_is_named_like_a_file_of_variables_is_no_secret(project):
+    (project / "py.env").mkdir()
+    assert not Reads(SECRETS).matches(bash("cat py.env/a.py", project))
+    assert Reads(SECRETS).matches(bash("cat py.env/.env", project))
+    assert Reads(SECRETS).matches(bash("cat prod.env", project))
+
+
 def test_an_unknown_pattern_is_no_doubt_where_nothing_is_covered(project):
     assert not Reads(SECRETS).matches(bash('grep -r --include="*.py" "$WORD" .', project))
 

@@ -33,7 +33,7 @@ def option_effects(program: Program, given: Arguments, folder: str) -> Iterator[
             continue
         if is_one_of(option, spellings(program.outputs)):
             yield Effect(absolute(folder, value), "write", replaces=True)
-        elif is_one_of(option, spellings(program.folder)):
+        elif is_one_of(option, spellings(f"{program.folder} {program.keys}")):
             yield Effect(absolute(folder, value), "open")
         elif program.operands is not Access.NONE or is_one_of(option, spellings(program.inputs)):
             yield from (Effect(path, "read") for path in _paths_in(value, folder))

@@ -242,7 +242,8 @@ ROWS = {
     ),
     "scp": Program(
         texts="-P -o -J -l -c -S",
-        inputs="-i -F",
+        inputs="-F",
+        keys="-i",
         unsafe="-o -F -S",
         recursive="-r",
         copies=True,

@@ -32,6 +32,7 @@ class Program(NamedTuple):
     texts: str = ""  # a value that is no path
     attached: str = ""  # such a value, but only in the same word
     inputs: str = ""  # a path that is read
+    keys: str = ""  # a credential's path, which is used to log in and is never shown
     outputs: str = ""  # a path that is written
     filters: str = ""  # a glob for the files to search
     folder: str = ""  # the folder to work in
@@ -99,6 +100,7 @@ _OPTION_LISTS = [name for name, default in Program._field_defaults.items() if de
 @cache
 def _options(row: Program) -> Options:
     valued = f"{row.texts} {row.inputs} {row.outputs} {row.filters} {row.folder} {row.scripts}"
+    valued += f" {row.keys}"
     meanings = f"{row.in_place} {row.read_only} {row.inert} {row.neutral} {row.unsafe}"
     meanings += f" {row.recursive}"
     return Options(valued, f"{row.flags} {meanings}", row.attached, row.single_dash)

@@ -13,7 +13,8 @@ _KUBERNETES = _tool(
     texts="-n|--namespace --context --kube-context --cluster --user -s|--server --token --as"
     " --as-group --request-timeout -v|--v -o|--output -l|--selector -c|--container"
     " --field-selector",
-    inputs="--kubeconfig --cache-dir --certificate-authority --client-key --client-certificate",
+    inputs="--cache-dir --certificate-authority --client-certificate",
+    keys="--kubeconfig --client-key",
     flags="-A|--all-namespaces --all --insecure-skip-tls-verify --warnings-as-errors --debug"
     " --force",
     neutral="-n",

@@ -161,7 +161,8 @@ ROWS = {
     "setsid": _wrapper(flags="-c|--ctty -f|--fork -w|--wait"),
     "ssh": _wrapper(
         texts="-b -B -c -D -e -I -J -l -L -m -o -O -p -Q -R -S -w -W",
-        inputs="-F -i",
+        inputs="-F",
+        keys="-i",
         outputs="-E",
         flags="-4 -6 -A -a -C -f -n -N -q -t -T -v -X -Y",
         unsafe="-o -F",
