@@ -12,7 +12,9 @@ from pathlib import Path
 from hooktypes.checking.projects import project_root
 from hooktypes.cli import install
 from hooktypes.cli.printable import printable
+from hooktypes.installing.launcher import uv_project_of
 from hooktypes.installing.starter import GUARD, default_branch, starter_files
+from hooktypes.installing.target import Target
 from hooktypes.loading import LoadError
 from hooktypes.safe_writing import write_file
 
@@ -36,7 +38,8 @@ def main(args: argparse.Namespace) -> int:
         fix = "run it in a project's folder"
         raise LoadError("the home folder is no project, so nothing was written", fix=fix)
     branch = args.branch or default_branch(str(project))
-    for name, text in starter_files(branch).items():
+    is_uv_project = uv_project_of(Target(guard, "project", project)) is not None
+    for name, text in starter_files(branch, is_uv_project).items():
         _write_new(os.path.relpath(project / name), text)
     print(printable(f"{guard} protects the branch {branch}; edit it as you like"), flush=True)
     install.arguments(parser := argparse.ArgumentParser(prog="hooktypes init"))

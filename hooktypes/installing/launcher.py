@@ -57,7 +57,7 @@ class Launcher:
 def launcher_for(target: Target, source: str | None) -> Launcher:
     """`source` is the requirement that installs hooktypes, if the user named one."""
     block, earlier = script_block(target.path), _settings_in(target.launcher)
-    project = _uv_project(target) if target.scope == "project" and not block else None
+    project = uv_project_of(target) if target.scope == "project" and not block else None
     named = source_in_project(target.project / project) if project else None
     if named := named or source_in_block(block, target.path.parent):
         named = portable_requirement(named, target)
@@ -120,7 +120,7 @@ def installed_program() -> Path | None:
     return None
 
 
-def _uv_project(target: Target) -> str | None:
+def uv_project_of(target: Target) -> str | None:
     """The path from the root to the nearest project around the module, if uv manages that."""
     for folder in target.path.parents:
         inside = target.inside_project(folder)

@@ -83,16 +83,29 @@ bring_up_to_date() {
   done
 }
 
+found_anywhere() {
+  found_for "$root" || found_for_main_checkout || found_on_path
+}
+
+# A module that starts so needs nothing but hooktypes, and any copy of that will do.
+has_empty_block() {
+  { read -r first && read -r second && read -r third; } <"$module" &&
+    [ "$first|$second|$third" = '# /// script|# dependencies = []|# ///' ]
+}
+
 found() {
   case $kind in
-    script) bring_up_to_date "$module" ;;
+    script)
+      [ ! -e "$own_env" ] && has_empty_block && found_anywhere && return
+      bring_up_to_date "$module"
+      ;;
     uv-project)
       [ ! -e "$own_env.syncing" ] && found_in "$root/$venv" && return
       project=$root/${venv%.venv}
       bring_up_to_date "${project}pyproject.toml" "${project}uv.lock" "$project.venv/pyvenv.cfg"
       ;;
   esac
-  found_for "$root" || found_for_main_checkout || found_on_path
+  found_anywhere
 }
 
 give_up() {

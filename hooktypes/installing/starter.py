@@ -12,6 +12,9 @@ from hooktypes.matching.errors import MatcherError
 GUARD = "guard.py"
 _USUAL_BRANCHES = ("main", "master", "trunk")
 
+# With this, uv sets the guard up in a teammate's fresh clone. A uv project needs none.
+_SCRIPT_BLOCK = "# /// script\n# dependencies = []\n# ///\n"
+
 _POLICY = Template('''\
 """What Claude Code may do in this project. A rule with no reason says what it found."""
 
@@ -45,8 +48,13 @@ _TEST = Template('''\
 import os
 import subprocess
 from pathlib import Path
+from unittest import SkipTest
 
-from hooktypes.testing import Hooks
+try:
+    from hooktypes.testing import Hooks
+except ModuleNotFoundError:
+    # The guard runs without hooktypes in this environment, so a teammate may lack it.
+    raise SkipTest("add hooktypes to the project: uv add --dev <its URL>") from None
 
 BRANCH = $branch
 
@@ -82,7 +90,7 @@ def test_decisions(hooks: Hooks, tmp_path: Path) -> None:
 ''')
 
 
-def starter_files(branch: str) -> dict[str, str]:
+def starter_files(branch: str, is_uv_project: bool = False) -> dict[str, str]:
     """The text of each file, by its name. Raises LoadError if no branch can have that name."""
     pattern = branch.replace("|", "[|]")
     refusal = LoadError(f"{branch!r} is no name of a branch", fix="give one name with --branch")
@@ -92,8 +100,9 @@ def starter_files(branch: str) -> dict[str, str]:
         ChangesBranch(pattern)
     except MatcherError:
         raise refusal from None
+    block = "" if is_uv_project else _SCRIPT_BLOCK
     return {
-        GUARD: _POLICY.substitute(pattern=_literal(pattern)),
+        GUARD: block + _POLICY.substitute(pattern=_literal(pattern)),
         f"test_{GUARD}": _TEST.substitute(branch=_literal(branch)),
     }
 

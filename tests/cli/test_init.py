@@ -35,6 +35,14 @@ def test_it_writes_a_guard_that_is_installed_checked_and_tested(work):
     python(work, "ruff", "format", "--check", "guard.py", "test_guard.py")
 
 
+def test_its_test_holds_up_no_other_where_hooktypes_is_missing(work):
+    work.write("test_guard.py", starter_files("main")["test_guard.py"])
+    work.write("test_theirs.py", "def test_it(): pass")
+    work.write("conftest.py", "import sys; sys.modules['hooktypes.testing'] = None")
+    said = python(work, "pytest", "-rs")
+    assert ("1 passed, 1 skipped" in said, "uv add --dev" in said) == (True, True)
+
+
 def test_its_test_fails_without_any_one_rule(work):
     guard, test = starter_files("main").values()
     rules = [line for line in guard.splitlines(keepends=True) if line.startswith("    on(")]

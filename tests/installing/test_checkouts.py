@@ -342,6 +342,25 @@ def test_a_teammate_who_has_only_the_launchers_hooktypes_can_follow_the_reminder
     assert changed.split() == [".claude/settings.json", "guard.py"]
 
 
+@pytest.mark.parametrize("is_uv_project", [False, True])
+def test_what_init_writes_works_for_a_teammate_who_has_only_uv(machine, is_uv_project):
+    if is_uv_project:
+        uv_project(machine, [])
+    else:
+        machine.get_uv()
+    machine.as_author("init")
+    guard = machine.project / "guard.py"
+    guard.write_text(guard.read_text() + '    on(Runs("echo forbidden")).deny("not that")\n')
+    assert machine.verdict() == "not that"
+    # The author has a hooktypes, and only a uv project is set up all the same.
+    assert any(machine.project.glob(".claude/hooktypes/local/*/pyvenv.cfg")) == is_uv_project
+    machine.commit()
+    machine.clone()
+    assert machine.verdict() == "not that"
+    done = machine.must("python3", "-m", "unittest", "-v")
+    assert "skipped 'add hooktypes to the project" in done.stderr
+
+
 def test_no_environment_is_borrowed_from_above_the_project(machine):
     machine.must(UV, "venv", "../.venv")
     wheel = write_wheel(machine.tmp, "app", "1", "WORD = 'theirs'")
