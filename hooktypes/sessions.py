@@ -8,10 +8,14 @@ letter or digit.
 from __future__ import annotations
 
 import os
+from contextvars import ContextVar
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+
+# Under a server, the project's root for the call in progress, if its entry gave one.
+ENTRYS_PROJECT: ContextVar[str | None] = ContextVar("ENTRYS_PROJECT", default=None)
 
 _LONGEST_FOLDER_NAME = 200
 _WORKTREES = os.path.join(os.sep + ".claude", "worktrees")

@@ -12,6 +12,7 @@ from hooktypes.catalog import current
 from hooktypes.catalog.classic import events_with
 from hooktypes.chain.budgets import Budgets
 from hooktypes.events.refusals import can_refuse, refusal
+from hooktypes.hosts.classic.entry_flags import ROOT_HEADER, project_by_header
 from hooktypes.hosts.classic.host import say
 from hooktypes.hosts.classic.module_header import HEADER, ServedModule
 from hooktypes.hosts.classic.replies import answer_of
@@ -19,6 +20,7 @@ from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, event_of, pars
 from hooktypes.hosts.resident import FilePath, ResidentHost
 from hooktypes.hosts.trio_bridge import is_under_trio, on_asyncio
 from hooktypes.loading import LoadError
+from hooktypes.sessions import ENTRYS_PROJECT, starting_folder
 
 if TYPE_CHECKING:
     from hooktypes.loading import Source
@@ -65,22 +67,34 @@ def asgi_app(
         source, name=NAME, unserved=UNSERVED, state_file=state_file, log=log, **settings
     )
     file = getattr(host.loaded.module, "__file__", None)
-    return http_app(
-        lambda body: host.respond(parse_payload(body)),
-        ServedModule(file, reloads=False) if file else None,
-        [token] if token else [],
-        max_bytes,
-    )
+
+    async def respond(body: bytes, root: str) -> object:
+        return await host.respond(payload_of_call(body, root))
+
+    served = ServedModule(file, reloads=False) if file else None
+    return http_app(respond, served, [token] if token else [], max_bytes)
+
+
+def payload_of_call(body: bytes, root: str) -> dict[str, Any]:
+    """Parses a body, and sets the project for the rest of this task by the root's header."""
+    payload = parse_payload(body)
+    if root:
+        start = starting_folder(*(str(payload.get(k) or "") for k in ("cwd", "transcript_path")))
+        ENTRYS_PROJECT.set(project_by_header(root, start))
+    return payload
 
 
 def http_app(
-    respond: Callable[[bytes], Coroutine[object, None, object]],
+    respond: Callable[[bytes, str], Coroutine[object, None, object]],
     served: ServedModule | None,
     tokens: Collection[str],
     max_bytes: int,
     on_shutdown: Callable[[], object] = lambda: None,
 ) -> App:
-    """Admits requests, and has `respond` answer their bodies. Any one of `tokens` will do."""
+    """Admits requests, and has `respond` answer each body with its ROOT_HEADER.
+
+    Any one of `tokens` will do.
+    """
 
     async def app(scope: _Message, receive: _Receive, send: _Send) -> None:
         if scope["type"] == "lifespan":
@@ -96,8 +110,9 @@ def http_app(
             _admit(scope, tokens, max_bytes)
             _refuse_other_module(scope, served)
             body = await _body(receive, max_bytes)
+            root = dict(scope["headers"]).get(ROOT_HEADER.lower().encode(), b"").decode("latin-1")
             try:
-                answer = await _while_connected(respond(body), receive)
+                answer = await _while_connected(respond(body, root), receive)
             except LoadError as error:
                 say(f"hooktypes: {error}")
                 answer = _refusal_for_guard(scope, body, f"hooktypes: {error.summary}")

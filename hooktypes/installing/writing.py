@@ -2,13 +2,16 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from hooktypes.catalog.classic import classic_event
 from hooktypes.chain.budgets import Budgets
 from hooktypes.hosts.classic.entries import FORMAT, MARK, mark_of
+from hooktypes.hosts.classic.entry_flags import ROOT_HEADER
 from hooktypes.hosts.classic.module_header import HEADER, header_value
 from hooktypes.hosts.http import GUARD_HEADER, TOKEN_VARIABLE
 from hooktypes.installing.choices import Choices, choices_in
@@ -120,6 +123,9 @@ class Writer:
         if isinstance(keys.get("allowedEnvVars"), list):
             variables += [name for name in keys["allowedEnvVars"] if name != TOKEN_VARIABLE]
         headers[HEADER] = header_value(self.target.path, self.target.name)
+        headers.pop(ROOT_HEADER, None)
+        if self.target.serves_other_folders:
+            headers[ROOT_HEADER] = quote(os.fsencode(self.target.subproject or self.target.root))
         headers.pop(GUARD_HEADER, None)
         if blocks:
             headers[GUARD_HEADER] = "1"

@@ -28,11 +28,13 @@ class Folders:
     def __init__(self, working: str | None, transcript: str | None = None) -> None:
         project = os.environ.get("CLAUDE_PROJECT_DIR")
         self.working = os.path.abspath(native_path(working or project or ".").replace("\0", ""))
-        if transcript and not project:
+        if not project:
             # A server has no CLAUDE_PROJECT_DIR, and the model's `cd` must not move the root.
-            from hooktypes.sessions import starting_folder
+            from hooktypes.sessions import ENTRYS_PROJECT, starting_folder
 
-            project = starting_folder(self.working, transcript)
+            project = ENTRYS_PROJECT.get()
+            if transcript and not project:
+                project = starting_folder(self.working, transcript)
         self.project = os.path.abspath(native_path(project or self.working))
         self.home = os.path.abspath(os.path.expanduser("~"))
 

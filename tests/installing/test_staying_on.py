@@ -181,6 +181,28 @@ def test_one_command_covers_a_monorepo(work):
     assert "guard" not in (root / ".claude/settings.json").read_text()
 
 
+@pytest.mark.parametrize("flags", [("--subprojects", "pkg/é b"), ("--scope", "local")])
+def test_under_a_server_patterns_start_at_the_root_too(work, flags):
+    for name in ("secrets/key", "pkg/é b/secrets/key"):
+        work.write(name, "harmless")
+    work.write("guard.py", ANCHORED)
+    commit(work)
+    with work.serving("guard.py") as url:
+        work.hooktypes("install", "guard.py", "--http", url, *flags)
+        work.project /= "pkg/é b"
+        commands = (
+            "cat ../../secrets/key",
+            "cat secrets/key",
+            "cd secrets",
+            "cat ../../../secrets/key",
+        )
+        denied, allowed, _, after_cd = told(work, *map(bash, commands))
+        assert (denied[-9:], allowed, after_cd[-9:]) == ("not those", "harmless", "not those")
+        said = work.hooktypes("explain", "--command", commands[0], "--run", "--format", "json")
+    report = json.loads(said.stdout)
+    assert (report["decision"], report["handlers"][0]["hooks"][0]["matches"]) == ("deny", True)
+
+
 def test_a_folder_that_is_named_later_takes_the_guard_from_no_other(work):
     work.write("web/.claude/settings.json", {"model": "theirs"})
     work.write("docs/index.md", "")

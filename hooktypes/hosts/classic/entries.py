@@ -7,9 +7,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hooktypes.hosts.classic.entry_flags import PRIVATE_OPTIONS, ROOT, private_options, project_for
+from hooktypes.hosts.classic.entry_flags import (
+    PRIVATE_OPTIONS,
+    ROOT,
+    ROOT_HEADER,
+    private_options,
+    project_by_header,
+    project_for,
+)
 from hooktypes.loading import LoadError
-from hooktypes.settings.model import Configuration, Handler
+from hooktypes.settings.model import Configuration, Handler, HttpHandler
 from hooktypes.settings.variables import expanded, folder_variables
 
 FORMAT = 3
@@ -112,6 +119,8 @@ def options_of(handler: Handler) -> dict[str, object]:
 def project_of(handler: Handler, configuration: Configuration) -> Path | None:
     """The folder that the module takes as its project, where its anchored patterns start."""
     root, start = _flag(handler, ROOT), configuration.project
+    if start and isinstance(handler, HttpHandler) and ROOT_HEADER in handler.headers:
+        return Path(project_by_header(handler.headers[ROOT_HEADER], os.path.abspath(start)))
     return (
         Path(project_for(root.replace(PROJECT, str(start)), str(start)))
         if root and start

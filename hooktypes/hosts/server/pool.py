@@ -79,27 +79,27 @@ class Pool:
         for worker in list(self._workers):
             worker.process.kill()
 
-    async def respond(self, body: bytes) -> dict[str, Any]:
+    async def respond(self, body: bytes, root: str) -> dict[str, Any]:
         """The JSON for the engine. Raises PayloadError, or LoadError if no hook can judge it."""
         async with self._calls:
-            outcome = await self._run(body, background=False)
+            outcome = await self._run(body, root, background=False)
         if outcome["has_background"]:
-            in_background(self._run_background(body))
+            in_background(self._run_background(body, root))
         return dict(outcome["answer"])
 
-    async def _run_background(self, body: bytes) -> None:
+    async def _run_background(self, body: bytes, root: str) -> None:
         try:
             async with self._background_calls:
-                await self._run(body, background=True)
+                await self._run(body, root, background=True)
         except LoadError as error:
             say(f"hooktypes: {error}")
 
-    async def _run(self, body: bytes, background: bool) -> Message:
+    async def _run(self, body: bytes, root: str, background: bool) -> Message:
         # Each function that has taken a worker with it fails at once in the next.
         crashed: dict[int, str | None] = {}
         while True:
             worker = await self._free_worker()
-            job = {"background": background, "crashed": list(crashed.items())}
+            job = {"root": root, "background": background, "crashed": list(crashed.items())}
             outcome = await worker.run(job, body)
             if "answer" in outcome:
                 return outcome

@@ -20,7 +20,7 @@ from typing import Any
 from hooktypes.chain.budgets import INFINITY, Expired
 from hooktypes.chain.hook import Hook
 from hooktypes.hosts import http
-from hooktypes.hosts.classic.wire import PayloadError, parse_payload
+from hooktypes.hosts.classic.wire import PayloadError
 from hooktypes.hosts.exits import Exited, end_process, refuse_os_exit
 from hooktypes.hosts.isolation import contain_exits
 from hooktypes.hosts.resident import ResidentHost
@@ -120,7 +120,7 @@ class _Worker:
             return {"stale": True}
         if "load" in job:
             return {"answer": {}}
-        payload = parse_payload(body)
+        payload = http.payload_of_call(body, job["root"])
         crashed = {number: Exited(how) if how else Expired() for number, how in job["crashed"]}
         self._monitor.crashed_hooks = dict(crashed)
         if job["background"]:
