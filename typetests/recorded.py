@@ -1,5 +1,7 @@
 """A project that asserts the narrowings which were recorded from the engine's own types."""
 
+import json
+
 from hooktypes import Catalog, Chain, RegistrationError
 from tests.conformance import revive, rows
 
@@ -57,8 +59,8 @@ def write_recorded_project(folder):
             body = f"({', '.join(checks)}, n(e))[-1]"
             lines.append(f"    on({name!r}, {spelt(case['matcher'])})(lambda a, e, n: {body})")
     assert len(lines) > 50
-    declared = "from typing import Any\nfrom hooktypes import Catalog\n"
-    declared += f"events: Any = {events!r}\ncatalog = Catalog.declare(events)\n"
+    declared = "import json\nfrom hooktypes import Catalog\n"
+    declared += f"catalog = Catalog.declare(json.loads({json.dumps(events)!r}))\n"
     (folder / "declared.py").write_text(declared)
     head = ["from typing import Literal, assert_type", "from hooktypes import RegExp"]
     head += ["from _hooks import On", "def register(on: On) -> None:"]

@@ -33,6 +33,11 @@ _STREAM = "Selects a streaming event. Put an async generator under `.stream`."
 _UNKNOWN = "A string that is no known event, glob or negation is a mistake."
 # In a call of two steps ty gives a lambda no types. It alone works this test out.
 _UNLESS_TY = 'if not len("skipped by ty")'
+# A checker falls back on an instance where a pattern's type is unknown, so that takes anything.
+_ANYTHING = (
+    function("__call__", ["self", "hook: Any", "/"], "Any"),
+    function("__getattr__", ["self", "name: str", "/"], "Any"),
+)
 _MATCHER = "matcher: _b.AnyMatcher"
 
 
@@ -116,7 +121,7 @@ def on_source(
     return "\n".join(
         [
             block(f"class _OnCall({metaclass})", [block(_UNLESS_TY, overloads(shown))]),
-            block(f"class _On({base}metaclass=_OnCall)", [_DOC, *overloads(every)]),
+            block(f"class _On({base}metaclass=_OnCall)", [_DOC, *overloads(every), *_ANYTHING]),
             f"On: TypeAlias = type[_On]\n{_DOC}\n",
         ]
     )

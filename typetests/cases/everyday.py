@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from hooktypes import (
     SECRETS,
@@ -80,6 +80,12 @@ def refusing(on: On, matcher: Matcher[PreToolUse]) -> None:
 def helpers(on: On) -> None:
     refusing(on, Runs("rm") | Writes("*.lock"))
     refusing(on, Bash.where(run_in_background=True))
+
+
+def untyped(on: On, matcher: Any) -> None:
+    on(matcher).deny()
+    on(matcher).guard(print)
+    on(matcher)(print)
 
 
 def reading_commands(on: On) -> None:

@@ -6,7 +6,7 @@
 # ty: ignore
 # ruff: noqa
 # fmt: off
-from typing import Literal, TypeAlias, overload
+from typing import Any, Literal, TypeAlias, overload
 from typing_extensions import TypeForm, TypeVar
 from hooktypes._types import base as _b
 from hooktypes._types import hooks as _h
@@ -940,6 +940,8 @@ class _On(metaclass=_OnCall):
     @overload
     def __new__(cls, pattern: TypeForm[_E], matcher: _b.AnyMatcher, hook: _h.Hook[_E], /) -> _h.Hooked[_E]:
         """Selects the events of several classes, as in `on(Edit | Write)`."""
+    def __call__(self, hook: Any, /) -> Any: ...
+    def __getattr__(self, name: str, /) -> Any: ...
 
 On: TypeAlias = type[_On]
 """Registers hooks. A module's `register(on)` receives it.
