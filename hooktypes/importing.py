@@ -108,3 +108,14 @@ class _UsersFinder:
         if spec and type(spec.loader) is SourceFileLoader and is_users_code(spec.loader.path, name):
             spec.loader = _UsersLoader(name, spec.loader.path)
         return spec
+
+
+def forget_folder(folder: str) -> None:
+    """Takes a folder off the path, with its modules, so that another may use the same names."""
+    if folder in sys.path:
+        sys.path.remove(folder)
+    for name, module in list(sys.modules.items()):
+        top = os.path.join(folder, name.partition(".")[0])
+        file = str(getattr(module, "__dict__", {}).get("__file__"))
+        if file == f"{top}.py" or file.startswith(top + os.sep):
+            del sys.modules[name]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import sys
 import warnings
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
@@ -27,6 +28,7 @@ from hooktypes.hosts.classic.support import unserved_events
 from hooktypes.hosts.classic.wire import checked_payload, event_of
 from hooktypes.hosts.isolation import contain_exits
 from hooktypes.hosts.watchdog import Watchdog
+from hooktypes.importing import forget_folder
 from hooktypes.loading import load
 from hooktypes.matching.suggest import hint
 from hooktypes.matching.values import Unchecked
@@ -103,6 +105,8 @@ class Hooks:
         self._reloads: list[Callable[[], object]] = []
         self._start: tuple[Event, Result] | None = None
         self._is_exiting = False
+        # What loading has added to `sys.path`.
+        self._folders: list[str] = []
 
     @property
     def project(self) -> Path:
@@ -136,7 +140,11 @@ class Hooks:
             hold_to_annotations(loaded.plugin)
             return loaded
 
-        loaded = add(source)
+        path_before = {*sys.path}
+        try:
+            loaded = add(source)
+        finally:
+            self._folders += [folder for folder in sys.path if folder not in path_before]
         if loaded.module and not self._project:
             self._project = project_of(loaded.module.__file__)
         for fault in loaded.faults():
@@ -336,8 +344,10 @@ class Hooks:
             ms -= step
 
     def close(self) -> None:
-        """Cancels the tasks that hooks have left running. The `hooks` fixture does this itself."""
+        """Cancels the hooks' tasks, and forgets their neighbours. The `hooks` fixture calls it."""
         self._loop.close()
+        while self._folders:
+            forget_folder(self._folders.pop())
 
     def _take_failures(self) -> list[Failure]:
         taken, self._failures[:] = self._failures[:], []

@@ -148,3 +148,15 @@ def test_hooks_see_the_project_and_the_environment_is_put_back(hooks, tmp_path):
     outcome = hooks.load(lambda on: on(Write).guard(where)).dispatch(event(Write))
     assert outcome.reason == f"{tmp_path} {tmp_path}/file.txt {tmp_path}"
     assert os.environ == before
+
+
+def test_each_module_is_tested_with_its_own_neighbours(tmp_path):
+    for word in ("first", "second"):
+        (tmp_path / word).mkdir()
+        (tmp_path / word / "wording.py").write_text(f"REASON = {word!r}")
+        (tmp_path / word / "hooks.py").write_text(
+            "import wording\ndef register(on): on('classic.PreToolUse').deny(wording.REASON)"
+        )
+        hooks = Hooks().load(tmp_path / word / "hooks.py")
+        assert hooks.dispatch(event(Bash, command="ls")).reason == word
+        hooks.close()
