@@ -7,7 +7,7 @@ import pytest
 from hooktypes import Deny
 from hooktypes.events import TurnStep
 from hooktypes.events.classic import Stop, UserPromptSubmit
-from hooktypes.events.pre_tool_use import Bash, Edit, Write
+from hooktypes.events.pre_tool_use import Bash, Read, Write
 from hooktypes.events.shapes import TurnStepStopChunk, TurnStepTextChunk
 from hooktypes.testing import event
 
@@ -18,7 +18,7 @@ def test_the_guard_reads_commands_paths_and_content(hooks):
     hooks.load(HERE / "guard.py")
     assert hooks.dispatch(event(Bash, command="git push -f")).result == Deny("no force pushes")
     assert hooks.dispatch(event(Bash, command="git commit -m 'git push -f'")).reached
-    assert hooks.dispatch(event(Edit, file_path="/app/.env.local")).result.deny
+    assert hooks.dispatch(event(Read, file_path="/app/.env.local")).result.deny
     assert hooks.dispatch(event(Write, file_path="/a.py", content="breakpoint()")).result.deny
 
 

@@ -74,7 +74,7 @@ def why_missed(hook_clauses: list[Clause], e: Event) -> str | None:
     if explanation is None:
         patterns = ", ".join(dict.fromkeys(clause.pattern.text for clause in hook_clauses))
         return f"it hooks {patterns}, not {name_of(e)}"
-    return None if explanation.matched or not explanation.is_certain else str(explanation)
+    return None if explanation.matched or not explanation.is_certain else explanation.in_brief()
 
 
 def approving(catalog: Catalog, heard: list[Clause]) -> list[Clause]:

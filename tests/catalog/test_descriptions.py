@@ -78,7 +78,8 @@ def test_no_words_are_left_over(kind):
 def test_the_words_name_the_hosts_that_really_serve():
     [lists] = [file["hosts"] for file in FILES if "hosts" in file]
     in_the_sdk = {name for one in get_args(HookEvent) for name in get_args(one) or [one]}
-    assert set(events_with("is_in_sdk")) == in_the_sdk
+    # The SDK's types lack this one, but the engine sends it, as tests/engine shows.
+    assert set(events_with("is_in_sdk")) == {*in_the_sdk, "PreSkillShellCommand"}
     assert set(lists["calls_on_every_host"]) == set(SERVED_CALLS)
 
 

@@ -33,7 +33,8 @@ class Screen:
             while True:
                 self._stream.feed(self.child.read_nonblocking(1 << 16, seconds))
                 seconds = 0
-        except pexpect.TIMEOUT:
+        except (pexpect.TIMEOUT, pexpect.EOF):
+            # After `/exit` a test may still be waiting for what a hook writes.
             if self.cells.dirty:
                 self.cells.dirty.clear()
                 self.text = "\n".join(line.rstrip() for line in self.cells.display)

@@ -1204,7 +1204,7 @@ class SessionApi:
     def root(self, /) -> Coroutine[Any, Any, str]:
         """Gives the project's folder, which the model's `cd` does not change.
 
-        Only a mod, made by `hooktypes build`, serves it.
+        Every host serves it.
         """
     def model(self, /) -> Coroutine[Any, Any, str]:
         """Gives the name of the session's model.
