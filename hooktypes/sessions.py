@@ -9,6 +9,8 @@ from __future__ import annotations
 
 import os
 from contextvars import ContextVar
+from functools import lru_cache
+from itertools import islice
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 ENTRYS_PROJECT: ContextVar[str | None] = ContextVar("ENTRYS_PROJECT", default=None)
 
 _LONGEST_FOLDER_NAME = 200
+# A session begins at its root, so the start of its transcript is enough.
+_LINES_READ = 200
 _WORKTREES = os.path.join(os.sep + ".claude", "worktrees")
 
 
@@ -65,6 +69,7 @@ def _is_worktree(folder: str) -> bool:
     return os.path.dirname(folder).endswith(_WORKTREES)
 
 
+@lru_cache
 def _folder_named(name: str, transcript: str) -> str | None:
     """The model has left the root. The disk shows which folder has that name, if only one does."""
     on_disk = list(_spelling(os.path.abspath(os.sep), name))
@@ -89,11 +94,12 @@ def _spelling(folder: str, name: str) -> Iterator[str]:
 
 
 def _recorded(transcript: str) -> Iterator[str]:
-    """The working folder at each line of a transcript."""
+    """The working folder at each of the first lines of a transcript."""
     import json
 
     try:
-        with open(transcript if os.path.isfile(transcript) else os.devnull, "rb") as lines:
+        with open(transcript if os.path.isfile(transcript) else os.devnull, "rb") as file:
+            lines = islice(file, _LINES_READ)
             yield from (str(json.loads(line).get("cwd")) for line in lines if b'"cwd"' in line)
     except (OSError, ValueError, AttributeError):
         return
