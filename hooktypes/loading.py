@@ -56,6 +56,7 @@ class Loaded:
     def __init__(self, chain: Chain, module: ModuleType | None, has_options: bool) -> None:
         self.chain, self.module, self._has_options = chain, module, has_options
         self.plugin: Plugin = chain.plugins[-1]
+        self._is_sound = False
 
     def faults(self) -> Iterator[LoadError]:
         """What would leave a rule off in silence, on any host."""
@@ -73,6 +74,7 @@ class Loaded:
         """Raises the first of the module's own faults, or else of those given."""
         if fault := next(self.faults(), None) or next(iter(faults_on_host), None):
             raise fault
+        self._is_sound = not self.plugin.is_registering
         return self
 
     async def finished(self) -> None:
@@ -81,7 +83,9 @@ class Loaded:
             await self.chain.loaded()
         except Exception as error:
             raise _load_error(error, getattr(self.module, "__file__", None) or "") from error
-        self.vet()
+        # Only once, since a replay then takes out the hooks that it must not run.
+        if not self._is_sound:
+            self.vet()
 
 
 def no_hook(module: ModuleType | None) -> LoadError:

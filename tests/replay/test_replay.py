@@ -342,3 +342,10 @@ def test_a_hook_that_hangs_or_exits_is_one_failure(work):
     work.write("t.jsonl", transcript("hang", "exit", "ls"))
     report = replay(work, "t.jsonl", "--budget-ms", "300", source=module(body))
     assert report["summary"]["verdicts"] == {"refused": 2, "passed": 1}
+
+
+@pytest.mark.parametrize("form", ["observe", "background"])
+def test_a_module_none_of_whose_hooks_is_run_is_still_replayed(work, form):
+    work.write("t.jsonl", transcript("ls"))
+    report = replay(work, "t.jsonl", source=module(f"on(Bash).{form}(lambda e: None)"))
+    assert [(hook["run"], hook["matched"]) for hook in report["hooks"]] == [(False, 1)]
