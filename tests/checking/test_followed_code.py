@@ -179,3 +179,24 @@ def test_why_a_handler_is_not_read(configured, handler, gap):
     }
     configuration = configured(hooks(handler), files)
     assert examine(configuration, CodeReader())[1] == [gap]
+
+
+@pytest.mark.parametrize(
+    ("second", "is_reported"),
+    [
+        ("jq $OPTS", False),
+        ('jq -r "$@"', False),
+        ("OPTS='-n 1'; jq $OPTS", False),
+        ("OPTS='. a.json'; jq -r $OPTS", False),
+        ("jq $(cat options)", False),
+        ("grep $OPTS", False),
+        ("sed $OPTS", False),
+        ('jq -r "$FILTER"', True),
+        ("FILTER=.cwd; jq -r $FILTER", True),
+        ('grep "$WORD"', True),
+    ],
+)
+def test_words_that_may_name_a_file_are_no_second_read_of_stdin(configured, second, is_reported):
+    files = {"h.sh": f"#!/bin/bash\nevent=$(cat)\n{second}\n"}
+    found = lint(configured(hooks(command(f"{ROOT}/h.sh $ARGUMENTS")), files))
+    assert ("HT304" in [each.code for each in found]) == is_reported

@@ -270,13 +270,17 @@ class Commands:
         only_drains = (
             texts == ["cat"] and self.streams.stdout == "elsewhere" and "/dev/null" in targets
         )
+        # What `$OPTIONS` expands to may name a file, and the program then leaves stdin alone.
+        is_open = any(nodes.UNKNOWN in text or " " in text for text in inner)
+        may_name_file = is_open and any(map(may_split, node.words))
         if program == "jq":
-            printed = follow_jq(flow, arguments, self._read_with_jq, self._words.line_of)
+            read = self._read_stdin if may_name_file else self._read_with_jq
+            printed = follow_jq(flow, arguments, read, self._words.line_of)
             self._print(printed, node.line)
         elif only_drains:
             self._take_stdin(DISCARD)
         else:
-            if programs.takes_all_stdin(program, inner[1:]):
+            if programs.takes_all_stdin(program, inner[1:]) and not may_name_file:
                 self._take_stdin(program)
             elif launch_of(texts):
                 self._take_stdin(program, command)
