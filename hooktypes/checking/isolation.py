@@ -8,10 +8,14 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
+from hooktypes.checking.printable import printable
+
 PATIENCE_SECONDS = 60
+_PRINTED = "printed.txt"
 _T = TypeVar("_T")
 
 
@@ -24,9 +28,18 @@ def _answer(
 ) -> None:
     # The process is killed, so it cannot remove its own temporary files.
     tempfile.tempdir = scratch
+    with open(os.path.join(scratch, _PRINTED), "ab") as printed:
+        os.dup2(printed.fileno(), 2)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sending.send(function(*arguments))
+
+
+def _show_printed(scratch: str) -> None:
+    path = os.path.join(scratch, _PRINTED)
+    with suppress(FileNotFoundError), open(path, errors="backslashreplace") as printed:
+        for line in printed:
+            print(printable(line.removesuffix("\n")), file=sys.stderr)
 
 
 def in_isolation(function: Callable[..., _T], *arguments: object) -> _T:
@@ -49,5 +62,6 @@ def in_isolation(function: Callable[..., _T], *arguments: object) -> _T:
         receiving.close()
         process.kill()
         process.join()
+        _show_printed(scratch.name)
         scratch.cleanup()
     return answer

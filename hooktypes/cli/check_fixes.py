@@ -8,8 +8,8 @@ from typing import TextIO
 
 from hooktypes.checking.fixing import planned_edits
 from hooktypes.checking.inspection import Inspection
+from hooktypes.checking.printable import printable
 from hooktypes.cli.paths import shown
-from hooktypes.cli.printable import printable
 from hooktypes.settings.editing import Edit, locked
 from hooktypes.settings.findings import SettingsError
 

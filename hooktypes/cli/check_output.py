@@ -10,10 +10,10 @@ from pathlib import Path
 from hooktypes.analysis.scripts.behaviour import Gap
 from hooktypes.checking.inspection import Inspection
 from hooktypes.checking.merging import merged
+from hooktypes.checking.printable import printable, printable_json
 from hooktypes.checking.rules.registry import rule_of
 from hooktypes.checking.sarif import sarif_log
 from hooktypes.cli.paths import shown
-from hooktypes.cli.printable import printable, printable_json
 from hooktypes.settings.findings import Finding
 
 FORMATS = ("text", "json", "github", "sarif")

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import io
+import os
 import sys
 
 from hooktypes.catalog import CatalogError
@@ -41,7 +42,13 @@ def run_command(argv: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return int(args.main(args))
+        status = int(args.main(args))
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would try to flush again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 1
     except (LoadError, CatalogError) as error:
         print(f"hooktypes: {error}", file=sys.stderr)
         return 1

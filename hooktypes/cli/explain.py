@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from hooktypes.checking.firing import hook_verdicts
+from hooktypes.checking.printable import printable
 from hooktypes.checking.rules.settings.sessions import hooks_not_read
 from hooktypes.checking.running.runner import run
 from hooktypes.cli.event_flags import add_event_flags, payload_from, read_payload
 from hooktypes.cli.explanation_text import text_lines
 from hooktypes.cli.paths import shown
-from hooktypes.cli.printable import printable
 from hooktypes.event_log import INVENTED
 from hooktypes.hosts.classic.entries import mark_of, module_of
 from hooktypes.hosts.classic.wire import PayloadError

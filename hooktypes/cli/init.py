@@ -9,9 +9,9 @@ import os
 import sys
 from pathlib import Path
 
+from hooktypes.checking.printable import printable
 from hooktypes.checking.projects import project_root
 from hooktypes.cli import install
-from hooktypes.cli.printable import printable
 from hooktypes.installing.launcher import uv_project_of
 from hooktypes.installing.starter import GUARD, default_branch, starter_files
 from hooktypes.installing.target import Target

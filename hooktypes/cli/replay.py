@@ -15,9 +15,9 @@ from typing import TextIO
 from tqdm import tqdm
 
 from hooktypes.catalog import current
+from hooktypes.checking.printable import printable
 from hooktypes.checking.projects import project_root
 from hooktypes.cli.host_flags import add_host_flags, host_settings
-from hooktypes.cli.printable import printable
 from hooktypes.hosts.classic.entries import entries_of, project_of
 from hooktypes.hosts.exits import refuse_os_exit
 from hooktypes.replay.finding_files import files_in, project_transcripts, transcripts_folder

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -145,3 +148,21 @@ def test_what_a_handler_prints_stays_text(work):
 def test_a_context_over_the_engines_cap(work):
     work.write(".claude/settings.json", hooks(says(output(additionalContext="x" * 10_001))))
     assert "10,000" in work.hooktypes("explain", "--command", "ls", "--run").stdout
+
+
+@pytest.mark.parametrize("words", [["check"], ["explain", "--command", "ls"]])
+def test_what_a_module_prints_as_it_loads_stays_text(work, words):
+    noise = r"""print("\x1b[2J\n::error::no"); os.system("echo ::error::child >&2")"""
+    work.write("guard.py", module(f"{noise}; on(Bash).deny()"))
+    lines = work.hooktypes(*words, "guard.py").stderr.splitlines()
+    assert lines == [r"\x1b[2J", r"\x3a:error::no", r"\x3a:error::child"]
+
+
+def test_a_reader_that_has_left_causes_no_traceback(work):
+    reading, writing = os.pipe()
+    os.close(reading)
+    argv = [sys.executable, "-m", "hooktypes", "explain", "--command", "ls"]
+    with open(writing) as pipe:
+        given = {"cwd": work.project, "env": work.environment(), "stderr": subprocess.PIPE}
+        done = subprocess.run(argv, stdout=pipe, **given)
+    assert (done.returncode, done.stderr) == (1, b"")
