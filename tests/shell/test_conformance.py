@@ -1,5 +1,6 @@
 """The matchers agree with what real bash ran."""
 
+import hooktypes
 from hooktypes.guards.runs import Runs, RunsOnly
 from tests import conformance
 
@@ -17,3 +18,11 @@ def test_runs_only_never_allows_a_text_that_ran_something_else():
     allowed = [row for row in conformance.rows("commands") if harmless.matches(row["command"])]
     assert len(allowed) > 100
     assert [row for row in allowed if row["runs"]] == []
+
+
+def test_wrappers_options_and_allow_lists(tmp_path):
+    def matches(row):
+        call = {"tool": row["tool"], "command": row["command"], "cwd": str(tmp_path)}
+        return getattr(hooktypes, row["matcher"])(*row["arguments"]).matches(call)
+
+    assert [row for row in conformance.rows("programs") if matches(row) != row["matches"]] == []
