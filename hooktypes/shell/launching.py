@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product, takewhile
 
 from hooktypes.shell.effects.job import Job
@@ -42,8 +42,12 @@ def launches(
     stdin: str = UNKNOWN,
     folder: str | None = None,
     budget: Budget | None = None,
+    text_of: Callable[[str], str | None] = lambda path: None,
 ) -> Iterator[Launch]:
-    """What the command in `argv` starts. Given its `folder`, `find` is judged by the disk."""
+    """What the command in `argv` starts. Given its `folder`, `find` is judged by the disk.
+
+    `text_of` gives what a file holds, where that is known.
+    """
     for usage in usages(argv):
         name, program, words, _ = usage
         if program.is_shell:
@@ -56,10 +60,12 @@ def launches(
         elif name.startswith("git ") and (alias := _git_alias(usage.outer)):
             yield alias
         elif program.wraps is not None:
-            for launch in _wrapped(usage, program.wraps, stdin):
+            for launch in _wrapped(usage, program.wraps, stdin, text_of):
                 yield launch._replace(remote=program.remote)
         elif program.scripts:
-            for text in program.split(words).values(program.scripts):
+            given = program.split(words)
+            timed = given.operands if name == "hyperfine" else []
+            for text in (*given.values(program.scripts), *timed):
                 yield Launch(script=text, own_words=words, remote=program.remote)
 
 
@@ -95,7 +101,9 @@ def guesses(argv: Sequence[str]) -> Iterator[Launch]:
                 yield Launch(argv[index:], guessed=True)
 
 
-def _wrapped(usage: Usage, own_operands: int, stdin: str) -> Iterator[Launch]:
+def _wrapped(
+    usage: Usage, own_operands: int, stdin: str, text_of: Callable[[str], str | None]
+) -> Iterator[Launch]:
     """What a wrapper starts, whether or not its unlisted options take a value."""
     name, wrapper, words, _ = usage
     if name in ("su", "runuser"):
@@ -109,10 +117,11 @@ def _wrapped(usage: Usage, own_operands: int, stdin: str) -> Iterator[Launch]:
         until_operand = own_operands if wrapper.own_options_first else own_operands + 1
         readings = wrapper.options.readings(words, until_operand)
     for given in readings:
-        if name == "xargs":
-            yield from _xargs(given, stdin)
-        elif name == "parallel":
-            yield from _parallel(given, stdin)
+        if name in ("xargs", "parallel"):
+            files = given.values("-a")
+            # The file may hold more than this text put there.
+            items = (text_of(files[-1]) or "") + UNKNOWN if files else stdin
+            yield from (_xargs if name == "xargs" else _parallel)(given, items)
         elif not given.has(wrapper.inert):
             yield from _one_reading(usage._replace(words=words), given, own_operands)
 
@@ -188,16 +197,16 @@ def _shell(words: Sequence[str]) -> list[Launch]:
 def _xargs(given: Arguments, stdin: str) -> Iterator[Launch]:
     command, own = given.operands or ["echo"], given.values("-a")
     marks = given.values("-I -J -i") or (["{}"] if given.has("-i") else [])
-    items = _xargs_items(UNKNOWN if own else stdin, given, bool(marks))
+    items = _xargs_items(stdin, given, bool(marks))
     if marks:
         for item in items or [NO_NAME]:
             yield Launch(filled(command, marks[-1], item), own_words=own)
         return
     items = [UnknownWords(item) if UNKNOWN in item else item for item in items]
-    if given.has("-L -l") and not own:
+    if given.has("-L -l"):
         # Each line may be a command of its own.
         for line in stdin.splitlines():
-            yield Launch([*command, *_xargs_items(line, given, False)])
+            yield Launch([*command, *_xargs_items(line, given, False)], own_words=own)
     sizes = [int(size) for size in given.values("-n") if re.fullmatch(r"[1-9]\d{0,8}", size)]
     size = sizes[-1] if sizes else len(items) or 1
     for start in range(0, len(items) or 1, size):

@@ -233,7 +233,8 @@ class _Reader(ControlFlow):
         name, started = program_name(argv[0]), list[Launch]()
         bodies = self._functions.get(name) if may_be_function else None
         stdin = "" if self._input_is_empty() else self._variables.text(STDIN) or UNKNOWN
-        for launch in launches(argv, stdin, self._disk_folder(), self._budget):
+        folder = self._disk_folder()
+        for launch in launches(argv, stdin, folder, self._budget, self._streams.text_of):
             size = sum(map(len, launch.argv)) + len(launch.script or "")
             self._budget.spend(1 + len(launch.argv) // 4, size)
             started.append(launch)

@@ -134,6 +134,9 @@ class Streams:
                 return self._variables.text(FOLDER) + "\n"
             case "cat" if folder and self._becomes_words and _is_patch_file(words):
                 return self.text_of(words[0]) or text_of(absolute(folder, words[0])) or UNKNOWN
+            case "cat" | "zcat" | "gzip" | "gunzip" if folder and _is_tar_file(words):
+                # It stands as its path, so that only a rule that needs its members opens it.
+                return self.text_of(words[-1]) or absolute(folder, words[-1]) + UNKNOWN
             case "cat":
                 return self._contents(split_arguments(words, "").operands or ["-"])
             case "tee":
@@ -170,6 +173,11 @@ class Streams:
 def _is_patch_file(words: Sequence[str]) -> bool:
     """No other file is read from the disk, since a reason could then quote a secret."""
     return len(words) == 1 and words[0].endswith((".patch", ".diff"))
+
+
+def _is_tar_file(words: Sequence[str]) -> bool:
+    operands = split_arguments(words, "").operands
+    return operands == list(words[-1:]) and "".join(operands).endswith((".tar", ".tar.gz", ".tgz"))
 
 
 def _passed_on(job: Job) -> str:

@@ -132,6 +132,8 @@ def _unsafe_operand(spec: Spec, job: Job) -> str | None:
     row, operands = job.program, job.given.operands
     if row.safe_script:
         scripts = job.given.values(row.pattern) or operands[:1]
+        if not row.pattern:
+            scripts = [*operands, *(f"{name}={value}" for name, value in job.given.options)]
         if not all(re.fullmatch(row.safe_script, script) for script in scripts):
             return "its script may write or run something"
     named = [each for choices in spec.words for each in choices if not is_option(each)]

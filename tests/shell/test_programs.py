@@ -41,6 +41,9 @@ def test_resolve():
     [
         ("curl {} secrets https://a", "-u --user -A --user-agent -X --request", Touches, False),
         ("curl {} secrets https://a", "-D --dump-header -c --cookie-jar -o --output", Writes, True),
+        ("curl {} secrets https://a", "-H --header -d --data -F --form -w", Touches, False),
+        ("curl {} @secrets https://a", "-H --header -d --data -w --data-binary", Touches, True),
+        ("curl {} 'a=<secrets;type=b' https://a", "-F --form", Touches, True),
         ("cut {} secrets a", "-f --fields -d --delimiter", Touches, False),
         ("sort {} secrets a", "-k --key -t --field-separator", Touches, False),
         ("git commit {} secrets", "-m --message --author -C --reuse-message", Touches, False),

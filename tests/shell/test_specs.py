@@ -317,6 +317,12 @@ def test_an_approval_keeps_unless():
         ("awk", ["awk 'NR>1 {print $1}' a"], ["awk '{print > \"a\"}'", "awk 'BEGIN{system(1)}'"]),
         ("go test", ["go test ./... -run A"], ["go test -exec a", "go test --toolexec=a"]),
         ("gh api", ["gh api a -q .b"], ["gh api -X DELETE a", "gh api a -f b=c"]),
+        ("less", ["less +G a", "less +/a$ b"], ["less +!a b", "less +G '+|a' b", "less -k a b"]),
+        (
+            "curl",
+            ["curl -w '%{http_code}' a"],
+            ["curl -w '%output{a}' b", "curl '-sw%output{a}' b", "curl --write-out @a b"],
+        ),
         ("date", ["date +%s"], ["date -s now"]),
         ("sed", ["sed -n p a"], ["sed --in p a"]),
         ("find", ["find -- . -ls"], ["find -- . -delete", "find . -name -- -delete"]),
@@ -345,6 +351,7 @@ def test_what_one_spec_approves(spec, approved, others):
         *("docker run --entrypoint=env img", "tool -- sudo", "tool sudo -u a", "rtk proxy"),
         *("doppler run -p a -c dev --", "docker create img", "gh codespace ssh -c a --", "just a"),
         *("python3 tools/wrap.py", "cargo watch --", "vagrant ssh --", "screen -dmS a", "fd -x"),
+        "cargo make --",
     ],
 )
 def test_an_unlisted_option_or_wrapper_hides_no_command(prefix):
@@ -364,6 +371,7 @@ def test_shell_text_among_the_words_of_an_unfamiliar_program():
     texts = ["tool 'cd a && git push'", "tool --command 'git push'", "tool bash -c 'git push'"]
     texts += ["yarn exec 'git push'", "pwsh -NoProfile -Command 'git push'", "at 9 <<< 'git push'"]
     texts += ["aws ecs execute-command --command 'git push'", "fish --command='git push'"]
+    texts += ["hyperfine -N 'git push'", "hyperfine -w 3 a 'git push'", "hyperfine -p 'git push' a"]
     others = ["tool --note 'git push'", "tool 'never git push'", "gh pr comment 'git push'"]
     others += ["hooktypes explain --command 'git push'", "python3 a.py 'git push'"]
     assert [text for text in texts + others if Runs("git push").matches(text)] == texts

@@ -125,7 +125,10 @@ def _tar(job: Job) -> Iterator[Effect]:
             return None if keeps_old and os.path.lexists(os.path.join(folder, inside)) else inside
 
         if archive in ("", "-"):
-            yield _unpacked(job.input_file or "", folder, place, job.stdin or "")
+            # A pipe holds the path of an archive, or else the names of its members.
+            piped = (job.stdin or "").removesuffix(UNKNOWN)
+            source, names = (piped, "") if os.path.isfile(piped) else (job.input_file, piped)
+            yield _unpacked(source or "", folder, place, names)
         else:
             yield _unpacked(job.path(archive), folder, place)
 

@@ -296,7 +296,9 @@ def listed(job: Job, budget: Budget) -> list[str] | None:
         names_folder = len(job.words) == 1 and job.words[0] in _NAME_FOLDERS.split()
         return git.ask("rev-parse", *job.words) if names_folder else None
     if job.name == "git archive":
-        return [job.last("--prefix") + os.path.relpath(p, job.folder) for p in _archived(command)]
+        tree = "".join(given.operands[:1]).partition(":")[2]
+        start = os.path.join(git.top, tree) if tree else job.folder
+        return [job.last("--prefix") + os.path.relpath(p, start) for p in _archived(command)]
     if job.name == "git status" and given.has("-s --short --porcelain"):
         # Only the names are of use, and a later filter leaves them.
         kinds = "untracked ignored" if given.has("--ignored") else "untracked"

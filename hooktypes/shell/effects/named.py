@@ -105,6 +105,10 @@ def _special_cases(job: Job) -> Iterator[Effect]:
     """What a few programs do that their row cannot say."""
     name, given, operands = job.name, job.given, job.given.operands
     written = []
+    for value in ";".join(given.values("-H -d -F -w")).split(";") if name == "curl" else ():
+        # Only `@file` and `<file` name a file, and `;type=…` may follow.
+        if "@" in value or "<" in value:
+            yield from (Effect(each, "read") for each in _paths_in(value, job.folder))
     if name == "dd":
         written = [word[3:] for word in operands if word.startswith("of=")]
         yield from job.each((word[3:] for word in operands if word.startswith("if=")), "read")

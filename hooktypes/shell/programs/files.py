@@ -180,12 +180,13 @@ ROWS = {
     "cat": Program(),
     "cp": _COPY._replace(recursive=f"{_RECURSIVE} -a|--archive"),
     "curl": Program(
-        texts="-X|--request -A|--user-agent -u|--user --data-raw --output-dir",
-        # `@file` in one of the first three names a file.
-        inputs="-H|--header -d|--data -F|--form -T|--upload-file -K|--config",
+        texts="-X|--request -A|--user-agent -u|--user --data-raw --output-dir -H|--header"
+        " -d|--data -F|--form -w|--write-out",
+        inputs="-T|--upload-file -K|--config",
         outputs="-o|--output -D|--dump-header -c|--cookie-jar --trace --trace-ascii --stderr"
         " --etag-save --libcurl --hsts --alt-svc",
         unsafe="-O|--remote-name --remote-name-all -K",
+        safe_script=r"(?s)(?!--write-out=(?:@|.*%output\{)).*",
     ),
     "csplit": Program(Access.NONE, texts="-f|--prefix -b|--suffix-format -n|--digits"),
     "cut": Program(

@@ -47,6 +47,7 @@ class Program(NamedTuple):
     neutral: str = ""  # it cannot change what a subcommand does, so an allow-list lets it precede
     unsafe: str = ""  # it writes or runs something, in a way that no other field says
     # A regex for the scripts, given as `pattern` says, that neither write nor run anything.
+    # With no `pattern`, each operand must fit it, and each option as `--name=value`.
     safe_script: str | None = None
 
     conventions: bool = False  # unlisted options such as `--output` mean what they usually do

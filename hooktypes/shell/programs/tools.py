@@ -83,7 +83,12 @@ ROWS = {
     "tsc": _plain(outputs="--outFile --outDir"),
     "base64": Program(outputs="-o|--output"),
     "date": Program(Access.NONE, texts="-d|--date -s|--set", inputs="-f|--file", unsafe="-s"),
-    "less": Program(outputs="-o|--log-file -O|--LOG-FILE"),
+    "less": Program(
+        outputs="-o|--log-file -O|--LOG-FILE",
+        unsafe="-k|--lesskey-file --lesskey-src --lesskey-content",
+        # After `+` come keys to press. Those that go to a line or search are safe.
+        safe_script=r"(?s)(?!\+).*|\++(?:\d*[gGF]?|[/?][^$\0-\x1f]*\$?)",
+    ),
     "bun": _tool(texts="-e|--eval -p|--print", folder="--cwd", unsafe="-e -p", may_wrap=True),
     "pytest": _plain(
         texts="-k -m -n|--numprocesses -p -o|--override-ini -W --tb --maxfail --durations",
