@@ -124,14 +124,14 @@ def test_calls_that_wait_run_side_by_side_and_share_their_atoms(work):
     @on(Bash).with_budget(60_000).guard
     async def meets_the_others(api, e):
         own = await counts(api, e)
-        while await read(api, count) < 12:
-            await asyncio.sleep(0.05)
+        while await read(api, count) < 100:
+            await asyncio.sleep(0.5)
         return own
     """
     work.write("hooks.py", module(hooks, TOP))
-    with work.serving("hooks.py", env=TOKEN) as url, ThreadPoolExecutor(12) as pool:
-        answers = pool.map(lambda _: denial(posted(url, call())), range(12))
-        assert sorted(map(int, answers)) == list(range(1, 13))
+    with work.serving("hooks.py", env=TOKEN) as url, ThreadPoolExecutor(100) as pool:
+        answers = pool.map(lambda _: denial(posted(url, call())), range(100))
+        assert sorted(map(int, answers)) == list(range(1, 101))
 
 
 def test_a_background_hook_runs_after_the_answer(work):

@@ -25,12 +25,12 @@ from hooktypes.hosts.watchdog import NO_HOOK
 from hooktypes.loading import LoadError
 from hooktypes.state.memory import MemoryState
 
-MOST_CALLS, MOST_BACKGROUND_CALLS = 64, 16
+MOST_CALLS, MOST_BACKGROUND_CALLS = 128, 16
 # A worker that has had no job for this long is ended, unless it is one of the last two.
 _IDLE_SECONDS, _FEWEST_WORKERS = 60, 2
 # Most calls end sooner than a new worker could load the module. So a call waits this long for a
 # free one, and a little longer for each call that is waiting ahead of it.
-_PATIENCE_SECONDS, _SECONDS_FOR_EACH_AHEAD = 0.05, 0.01
+_PATIENCE_SECONDS, _SECONDS_FOR_EACH_AHEAD = 0.05, 0.002
 # A module that never finishes loading would otherwise cost a process for each call.
 _LOAD_SECONDS = 120
 # A fork is ready at once, and is safe here because the server has no threads.
