@@ -15,8 +15,18 @@ _NOT_JSON = "hooktypes: something else writes to stdout beside the answer; silen
 
 def command_for(target: Target, slot: Slot, choices: Choices, blocks: bool) -> str:
     """`blocks` says whether a failure must refuse the event."""
-    text = _invocation(target, slot, choices)
     failure = _refusal(target, slot.event) if blocks else "exit 1"
+    text = _answering(target, slot, choices, blocks, failure)
+    if choices.start:
+        return text
+    # `sh` would say only that it cannot open a file.
+    cause = _launcher_fault(target, "is missing, as after a switch of branch")
+    launcher = _from_root(target, _launcher(target))
+    return f"[ -f {launcher} ] || {{ {_saying(cause)}; {failure}; exit; }}; {text}"
+
+
+def _answering(target: Target, slot: Slot, choices: Choices, blocks: bool, failure: str) -> str:
+    text = _invocation(target, slot, choices)
     if classic_event(slot.event).replaces_the_engine or not (blocks or slot.role == "reminder"):
         return f"{text} || {failure}"
     # An empty script succeeds, and the engine takes silence for a yes. So there must be an answer.
@@ -25,7 +35,7 @@ def command_for(target: Target, slot: Slot, choices: Choices, blocks: bool) -> s
     return (
         f'answer=$( {text} ); case $?$answer in 0\\{{*\\}}) printf %s "$answer"; exit ;; 1) ;; '
         f"0?*) printf '{_NOT_JSON}' \"$answer\" >&2 ;; "
-        f"*) {shell_text(['printf', '%s', _no_answer(target, choices)])} >&2 ;; esac; {failure}"
+        f"*) {_saying(_no_answer(target, choices))} ;; esac; {failure}"
     )
 
 
@@ -38,12 +48,16 @@ def _invocation(target: Target, slot: Slot, choices: Choices) -> str:
             words.append(BACKGROUND)
         for flag, value in choices.flags.items():
             words += [flag] if value is None else [flag, value]
-    start = choices.start or shell_text(["sh", target.spelt(target.launcher).replace("\\", "/")])
-    # The engine's variable is the folder that the session started in, which need not be the root.
-    text = f"{start} {shell_text(words)}".replace(f'"{PROJECT}"', shell_text([target.root]))
+    start = choices.start or f"sh {_launcher(target)}"
+    text = _from_root(target, f"{start} {shell_text(words)}")
     if target.serves_other_folders and slot.role != "reminder":
         text += f" {shell_text([ROOT, target.root])}"
     return text
+
+
+def _from_root(target: Target, text: str) -> str:
+    """The engine's variable is the folder that the session started in, and may not be the root."""
+    return text.replace(f'"{PROJECT}"', shell_text([target.root]))
 
 
 def _no_answer(target: Target, choices: Choices) -> str:
@@ -51,10 +65,20 @@ def _no_answer(target: Target, choices: Choices) -> str:
         return (
             "hooktypes: this entry's program gave no answer; repair it, or give another --command"
         )
-    return (
-        "hooktypes: the launcher is missing or damaged, as after a switch of branch; "
-        f"restore it, or in the project root run: {target.install_command}"
-    )
+    return _launcher_fault(target, "is damaged")
+
+
+def _launcher(target: Target) -> str:
+    return shell_text([target.spelt(target.launcher).replace("\\", "/")])
+
+
+def _launcher_fault(target: Target, fault: str) -> str:
+    fix = f"restore it, or in the project root run: {target.install_command}"
+    return f"hooktypes: the launcher {fault}; {fix}"
+
+
+def _saying(message: str) -> str:
+    return f"{shell_text(['printf', '%s', message])} >&2"
 
 
 def _refusal(target: Target, event: str) -> str:

@@ -3,6 +3,9 @@
 # Written by `hooktypes install`; do not edit. It is started as: sh THIS run MODULE FLAGS...
 # It prints hooktypes' answer, or else says why there is none and exits with status 1.
 # Every event comes through here, so it starts no other program while the environment exists.
+# With Windows line ends, the next line sets a carriage return. Only a line that ends in a comment runs.
+line_end=
+[ -z "$line_end" ] || { echo 'hooktypes: the launcher has Windows line ends; run `hooktypes install` on its module again' >&2; exit 1; } #
 
 @SETTINGS@
 

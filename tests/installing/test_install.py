@@ -39,10 +39,9 @@ def add_keys(work, position, event="PreToolUse", **keys):
 
 
 def words(entry):
-    """Those that start hooktypes, without the shell text that waits for its answer."""
-    return shlex.split(
-        re.split(r" \); case | \|\| exit \d$", entry["command"].removeprefix("answer=$("))[0]
-    )
+    """Those that start hooktypes, without the tests of the launcher and of its answer."""
+    command = entry["command"].rpartition("exit; }; ")[2].removeprefix("answer=$(")
+    return shlex.split(re.split(r" \); case | \|\| exit \d$", command)[0])
 
 
 def test_the_entry_of_a_guard(work):

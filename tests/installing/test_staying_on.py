@@ -97,7 +97,25 @@ def test_no_part_of_a_launcher_passes_a_call(work):
     for size in range(0, len(whole) - 8, 97):
         work.write(LAUNCHER, whole[:size])
         done = run_entry(work)
-        assert (done.returncode, "launcher is missing or damaged" in done.stderr) == (2, True)
+        assert (done.returncode, "launcher is damaged" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("event", "status"), [("PreToolUse", 2), ("Notification", 1)])
+@pytest.mark.parametrize("cause", ["is missing", "has Windows line ends"])
+def test_a_launcher_that_cannot_start_gives_only_the_cause_and_the_fix(work, event, status, cause):
+    install(work, module(f"{RUNS}; on(classic.Notification).observe(lambda e: None)"))
+    launcher = work.project / LAUNCHER
+    launcher.write_bytes(launcher.read_bytes().replace(b"\n", b"\r\n"))
+    if cause == "is missing":
+        launcher.unlink()
+    done = run_entry(work, event)
+    assert done.returncode == status
+    (line,) = done.stderr.splitlines()
+    assert line.startswith(f"hooktypes: the launcher {cause}")
+    assert "hooktypes install" in line
+    assert ("HT230" if cause == "is missing" else "HT242") in work.hooktypes(
+        "check", status=1
+    ).stdout
 
 
 @pytest.mark.parametrize(

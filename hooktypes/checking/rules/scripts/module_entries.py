@@ -14,9 +14,10 @@ from hooktypes.checking.rules.examples import (
 from hooktypes.checking.rules.registry import Rule, check
 from hooktypes.checking.rules.scripts.starting import MissingScript
 from hooktypes.checking.rules.scripts.subjects import Start
-from hooktypes.hosts.classic.entries import mark_of, module_of
+from hooktypes.hosts.classic.entries import mark_of, module_of, run_command
 from hooktypes.settings.findings import Finding
 from hooktypes.settings.model import Configuration
+from hooktypes.settings.variables import expanded
 
 # A module may start a host itself, or name hooktypes as its interpreter.
 _STARTS_ITSELF = re.compile(rb"\A#!.*hooktypes|__main__|hooktypes\.(?:cli|hosts)|^register\(", re.M)
@@ -38,6 +39,18 @@ def _module_run_as_script(start: Start) -> Iterator[Finding]:
             message = f"this runs {name} as a script, which defines register and calls no hook"
             fix = f"remove this entry, and run `hooktypes install` on {name}"
             yield ModuleRunAsScript(message, fix).at_key(start.handler, "command")
+
+
+@check(Start)
+def _missing_launcher(start: Start) -> Iterator[Finding]:
+    """An entry of `install`'s tests for its launcher, so the usual rule passes over that."""
+    command = run_command(start.handler.raw)
+    project = start.runs[0].surroundings.project
+    if project and command and mark_of(start.handler.raw) and command.start[:2] == ["[", "-f"]:
+        path = os.path.normpath(expanded(command.start[2], {"CLAUDE_PROJECT_DIR": str(project)}))
+        if not os.path.exists(path):
+            fix = "restore it, or run `hooktypes install` on its module"
+            yield MissingScript(f"{path} does not exist", fix).at_key(start.handler, "command")
 
 
 def missing_modules(configuration: Configuration, linted: Collection[Finding]) -> Iterator[Finding]:
