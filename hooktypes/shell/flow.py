@@ -35,8 +35,9 @@ class ControlFlow(ABC):
         self._variables = Variables(self._budget)
         self._expander = Expander(self._variables, self._budget, self._substitute, on_disk)
         self._streams = Streams(self._variables, self._budget)
-        # The statement whose output goes into a pipe.
+        # The statement whose output goes into a pipe, and the one that reads it.
         self._piped: Statement | None = None
+        self._piped_to: Statement | None = None
         # For each open loop and function: the keyword that leaves it, and the states they left in.
         self._exits: list[tuple[str, int, list[Changes]]] = []
 
@@ -156,7 +157,7 @@ class ControlFlow(ABC):
         """Bash runs each stage in a subshell. zsh runs the last one in the shell itself."""
         output = None
         for index, stage in enumerate(stages[:-1], 1):
-            self._piped = stage
+            self._piped, self._piped_to = stage, stages[index]
             with self._streams.output_becomes_words(self._streams.make_words(stages, index)):
                 output = self._in_subshell(stage, stdin=output)
         with self._budget, self._arm(self._fork("subshell")), self._variables.layer() as changes:

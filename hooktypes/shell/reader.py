@@ -126,6 +126,7 @@ class _Reader(ControlFlow):
     def _simple_command(self, command: nodes.SimpleCommand) -> str:
         self._line, self._position = command.line, command.position
         is_piped = command is self._piped
+        is_unseen = self._is_output_unseen(command, self._piped_to if is_piped else None)
         argv = self._argv(command.words)
         if command.assignments:
             self._note_indirection(f"it assigns {command.assignments[0].name}")
@@ -135,7 +136,7 @@ class _Reader(ControlFlow):
             for assignment in command.assignments:
                 self._builtins.assign(assignment)
         temporary = command.assignments if argv else ()
-        run = partial(self._invoke, argv)
+        run = partial(self._invoke, argv, is_unseen=is_unseen)
         if not is_piped and argv != ["exec"] and self._streams.is_read_back(command):
             with self._streams.output_becomes_words(True):
                 return self._with_redirects(command.redirects, temporary, run)
@@ -152,6 +153,21 @@ class _Reader(ControlFlow):
         if piped != printed[0]:
             self._expander.zsh_differs = True
         return printed[0] if self._expander.is_zsh else piped
+
+    def _is_output_unseen(self, command: nodes.SimpleCommand, reader: object) -> bool:
+        """Whether all that it prints is surely thrown away, or only counted by `wc`."""
+        places = [
+            (each.descriptor or ("0" if each.operator[0] == "<" else "1"), each.target.literal)
+            for each in command.redirects
+        ]
+        outputs = [place for place in places if place[0] not in ("0", "2")]
+        if reader is None:
+            return outputs == [("1", "/dev/null")]
+        if outputs or not isinstance(reader, nodes.SimpleCommand):
+            return False
+        is_redefined = "wc" in self._functions or "wc" in self._builtins.aliases
+        words = [word.literal for word in reader.words]
+        return not is_redefined and words in (["wc"], ["wc", "-l"], ["wc", "-c"], ["wc", "-w"])
 
     def _argv(self, words: Sequence[Word]) -> list[str]:
         if not words or words[0].literal not in DECLARATIONS:
@@ -204,6 +220,7 @@ class _Reader(ControlFlow):
         redirections: tuple[Redirection, ...],
         own_words: Sequence[str] = (),
         may_wrap: bool = False,
+        is_unseen: bool = False,
     ) -> Invocation:
         self._budget.spend(len(argv) // 4, sum(map(len, argv)))
         folder = self._variables.text(FOLDER)
@@ -215,6 +232,7 @@ class _Reader(ControlFlow):
             *(given, self._variables.text(STDIN), self._remote, self._guessed, self._position),
             self._streams.texts_named(argv),
             may_wrap,
+            is_unseen,
         )
         if argv or redirections:
             self._found.invocations.append(found)
@@ -226,6 +244,7 @@ class _Reader(ControlFlow):
         argv: Sequence[str],
         redirections: tuple[Redirection, ...] = (),
         may_be_function: bool = True,
+        is_unseen: bool = False,
     ) -> str:
         if not argv:
             self._record(argv, redirections)
@@ -246,7 +265,7 @@ class _Reader(ControlFlow):
             started.append(Launch(argv, script_file=argv[0]))
         is_followed = started or bodies or name in self._builtins.aliases
         may_wrap = not is_followed and may_be_wrapper(argv)
-        invocation = self._record(argv, redirections, own_words, may_wrap)
+        invocation = self._record(argv, redirections, own_words, may_wrap, is_unseen)
         for launch in guesses(argv) if may_wrap else ():
             self._budget.spend(1 + len(launch.argv) // 4)
             self._launch(launch, invocation)

@@ -68,6 +68,8 @@ class Invocation(NamedTuple):
     texts: tuple[tuple[str, str], ...] = ()
     # Nothing is known of what it starts, so it may be a wrapper.
     may_wrap: bool = False
+    # What it prints is thrown away, or only counted.
+    is_unseen: bool = False
 
     def __str__(self) -> str:
         words = [_quoted(word) for word in self.argv[:30]]

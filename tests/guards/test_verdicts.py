@@ -92,6 +92,11 @@ def test_a_key_to_log_in_with_is_touched_and_not_read(project, command):
     assert not Reads(SECRETS).matches(bash(command, project))
 
 
+@pytest.mark.parametrize("rest", [">/dev/null | cat", "| tee /dev/stderr | wc -l", ">&2 | wc -l"])
+def test_a_search_is_seen_on_stderr_and_through_both_outputs_of_zsh(project, rest):
+    assert Reads(SECRETS).matches(bash(f"grep -r KEY . {rest}", project))
+
+
 def test_a_folder_that_is_named_like_a_file_of_variables_is_no_secret(project):
     (project / "py.env").mkdir()
     assert not Reads(SECRETS).matches(bash("cat py.env/a.py", project))

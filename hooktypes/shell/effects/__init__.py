@@ -60,7 +60,7 @@ def _job(command: Invocation, job: Job) -> Job:
     if inputs and inputs[-1].reads and not command.stdin:
         job.input_file = absolute(command.folder, inputs[-1].target)
     job.written_texts = {os.path.normpath(word): text for word, text in command.texts}
-    launcher = command.launcher
+    job.is_unseen, launcher = command.is_unseen, command.launcher
     while launcher and not job.is_fed:
         job.is_fed, launcher = program_name(launcher.argv[0]) in _FEEDERS, launcher.launcher
     return job

@@ -74,7 +74,7 @@ class GitFiles:
     def changed(self, specs: Sequence[str], columns: str = "staged unstaged") -> list[str]:
         """The files with such changes. `columns` may also hold "untracked" and "ignored"."""
         wanted = columns.split()
-        others = "?" * ("untracked" in wanted) + "!" * ("ignored" in wanted)
+        others = ("?" if "untracked" in wanted else "") + ("!" if "ignored" in wanted else "")
 
         def paths(git: GitAnswers, place: Place) -> list[str]:
             # Unlike `git diff`, this compares contents without writing the index.

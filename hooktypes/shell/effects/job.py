@@ -33,6 +33,7 @@ class Job:
         self.written_texts: dict[str, str] = {}
         # `find` or `xargs` supplied its operands.
         self.is_fed = False
+        self.is_unseen = False
 
     @cached_property
     def given(self) -> Arguments:

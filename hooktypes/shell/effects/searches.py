@@ -91,7 +91,7 @@ class Search:
 
     @cached_property
     def prints_lines(self) -> bool:
-        return not self.only_lists and not self._given.has(_PRINTS_NO_LINES)
+        return not (self.only_lists or self._job.is_unseen or self._given.has(_PRINTS_NO_LINES))
 
     def prints_from(self, path: str, budget: Budget) -> bool:
         text = text_of(path)
