@@ -1,14 +1,27 @@
 """Finds the git checkout around a folder from its files, without starting git."""
 
 import os
+from collections.abc import Iterator
+
+
+def folders_from(folder: str) -> Iterator[str]:
+    """An absolute folder, and each one above it."""
+    yield folder
+    while folder != (folder := os.path.dirname(folder)):
+        yield folder
+
+
+def nearest_with(folder: str, *names: str) -> str | None:
+    """The nearest folder at or above this absolute one that has one of these names in it."""
+    for each in folders_from(folder):
+        if any(os.path.lexists(os.path.join(each, name)) for name in names):
+            return each
+    return None
 
 
 def checkout_around(folder: str) -> str | None:
     """The nearest folder at or above this absolute one that has a `.git`."""
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
-            return None
-    return folder
+    return nearest_with(folder, ".git")
 
 
 def git_folders(checkout: str) -> tuple[str, str]:

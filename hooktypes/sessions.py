@@ -12,6 +12,8 @@ from contextvars import ContextVar
 from functools import lru_cache
 from itertools import islice
 
+from hooktypes.checkouts import folders_from
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -35,13 +37,6 @@ def _spelt(character: str) -> str:
         return character
     # JavaScript counts a character above U+FFFF twice.
     return "--" if character > "\uffff" else "-"
-
-
-def folders_from(folder: str) -> Iterator[str]:
-    """An absolute folder, and each one above it."""
-    yield folder
-    while folder != (folder := os.path.dirname(folder)):
-        yield folder
 
 
 def session_root(working: str | None, transcript: str | None = None) -> str:

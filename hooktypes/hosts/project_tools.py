@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hooktypes.sessions import folders_from
+from hooktypes.checkouts import folders_from
 
 _SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 # PATH as it came. Our own questions go to the git that is on this one, and never to a project's.

@@ -9,7 +9,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from hooktypes.checkouts import checkout_around, main_checkout
+from hooktypes.checkouts import checkout_around, folders_from, main_checkout
 from hooktypes.engine_folders import MANAGED_FOLDER, config_folder
 from hooktypes.paths import Folders
 
@@ -30,7 +30,7 @@ _MOST_IMPORTS = 500
 
 
 def hook_patterns(folders: Folders, rule_file: str | None) -> list[str]:
-    user, projects = os.path.abspath(config_folder()), list(_at_and_above(folders.project))
+    user, projects = os.path.abspath(config_folder()), list(folders_from(folders.project))
     if (checkout := checkout_around(folders.project)) and main_checkout(checkout) != checkout:
         projects.append(main_checkout(checkout))
     places = {os.path.join(project, ".claude"): project for project in projects}
@@ -49,12 +49,6 @@ def hook_patterns(folders: Folders, rule_file: str | None) -> list[str]:
         # This copy runs in a built mod, whose bridge and manifest could switch it off too.
         lines += _lines([os.path.dirname(os.path.dirname(library))], _IN_MOD)
     return [*lines, "/hooktypes.catalog.json", "!//**/__pycache__/", "!//**/node_modules/"]
-
-
-def _at_and_above(folder: str) -> Iterator[str]:
-    yield folder
-    while folder != (folder := os.path.dirname(folder)):
-        yield folder
 
 
 def _lines(paths: list[str], endings: tuple[str, ...]) -> list[str]:

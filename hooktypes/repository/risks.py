@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
+from hooktypes.checkouts import nearest_with
 from hooktypes.repository.commands import GitCommand, git_command, is_set
 from hooktypes.shell.effects import Effect, effects_of
 from hooktypes.shell.limits import Budget
@@ -28,10 +29,7 @@ class Text(NamedTuple):
 
 def nearest_repository(folder: str) -> str | None:
     """The first folder at or above this one in which git may find a repository."""
-    while not any(os.path.lexists(os.path.join(folder, name)) for name in (".git", "HEAD")):
-        if folder == (folder := os.path.dirname(folder)):
-            return None
-    return folder
+    return nearest_with(folder, ".git", "HEAD")
 
 
 def file_effects(invocation: Invocation) -> list[Effect]:

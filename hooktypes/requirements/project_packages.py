@@ -4,7 +4,7 @@ import os
 import site
 import sys
 
-from hooktypes.checkouts import checkout_around, main_checkout
+from hooktypes.checkouts import checkout_around, folders_from, main_checkout
 
 
 def borrow_project_packages(module: str) -> None:
@@ -25,7 +25,6 @@ def _project_folders(folder: str) -> list[str]:
     start = os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR", "."))
     is_inside = os.path.join(folder, "").startswith(os.path.join(start, ""))
     top = checkout_around(folder) or (start if is_inside else folder)
-    folders = [folder]
-    while folders[-1] != top:
-        folders.append(os.path.dirname(folders[-1]))
+    above = list(folders_from(folder))
+    folders = above[: above.index(top) + 1]
     return folders + [main_checkout(top) + each.removeprefix(top) for each in folders]
