@@ -51,9 +51,7 @@ class Command(_Words):
         found = self._invocation
         if not found or not found.argv:
             return resolve((self.program, *self.arguments))
-        # The options of what a wrapper starts are not the wrapper's.
-        usage, hands_on = resolve(found.argv), len(found.own_words) < len(found.argv) - 1
-        return usage._replace(words=found.own_words) if hands_on else usage
+        return found.own_part(resolve(found.argv))
 
     @property
     def subcommand(self) -> str:

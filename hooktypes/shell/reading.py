@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
+    from hooktypes.shell.programs import Usage
+
     # "any" runs one of its arms. "if" runs the first if the command before succeeded, or else the
     # second. The other kinds have one arm.
     ForkKind = Literal["any", "if", "on success", "on failure", "maybe", "negated", "subshell"]
@@ -70,6 +72,11 @@ class Invocation(NamedTuple):
     may_wrap: bool = False
     # What it prints is thrown away, or only counted.
     is_unseen: bool = False
+
+    def own_part(self, usage: Usage) -> Usage:
+        """A reading of `argv`, without the words of what it starts."""
+        hands_on = len(self.own_words) < len(self.argv) - 1
+        return usage._replace(words=self.own_words) if hands_on else usage
 
     def __str__(self) -> str:
         words = [_quoted(word) for word in self.argv[:30]]

@@ -102,9 +102,7 @@ def unsafe_word(spec: Spec, command: Invocation) -> str | None:
         if isinstance(word, Glob) and re.match(_MAY_BECOME_OPTION, word) and not is_named:
             return f"`{word}` could become an option"
     for usage in usages(command.argv):
-        if len(command.own_words) < len(command.argv) - 1:
-            usage = usage._replace(words=command.own_words)
-        job = Job(usage, None)
+        job = Job(command.own_part(usage), None)
         if unsafe := _unsafe_option(spec, command.argv[0], job) or _unsafe_operand(spec, job):
             return unsafe
     return None

@@ -40,9 +40,7 @@ def _of_redirections(command: Invocation) -> Iterator[Effect]:
 def _of_program(command: Invocation) -> Iterator[Effect]:
     if "/" in command.argv[0]:
         yield Effect(absolute(command.folder, command.argv[0]), "open")
-    usage = resolve(command.argv)
-    if len(command.own_words) < len(command.argv) - 1:
-        usage = usage._replace(words=command.own_words)
+    usage = command.own_part(resolve(command.argv))
     for program, given in usage.levels:
         yield from option_effects(program, given, command.folder)
     is_elsewhere = command.remote and usage.program.reaches
