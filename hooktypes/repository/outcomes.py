@@ -11,15 +11,9 @@ from hooktypes.repository.questions import Questions
 from hooktypes.repository.risks import Text
 from hooktypes.repository.scene import Inquiry
 from hooktypes.repository.state import HEADS, Blame, Repository, Work, World
-from hooktypes.shell.effects.git_answers import GitAnswers
+from hooktypes.shell.effects.git_answers import answers_within
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.reading import shown
-
-
-def _questions(text: Text) -> Questions:
-    answers = text.budget.shared(GitAnswers, GitAnswers)
-    answers.deadline = text.budget.deadline
-    return Questions(answers)
 
 
 def _doubtful(blame: Blame, what: str) -> Verdict:
@@ -28,7 +22,8 @@ def _doubtful(blame: Blame, what: str) -> Verdict:
 
 def lost_work(text: Text, paths: list[str]) -> Verdict | None:
     """`paths` are those that programs other than git take content from."""
-    (_, reading, where, _), commands, git = text, text.commands, _questions(text)
+    (_, reading, where, budget), commands = text, text.commands
+    git = Questions(answers_within(budget))
     # In a large repository, `rm -r build` should not make git look at every file.
     is_narrow = not commands and len(paths) <= 100 and UNKNOWN not in "".join(paths)
     inquiry = Inquiry(git, where.folder, reads_files=True, under=paths if is_narrow else ())
@@ -88,7 +83,8 @@ def _listed(works: list[Work], folder: str) -> str:
 
 
 def moved_branch(text: Text, patterns: Sequence[str]) -> Verdict | None:
-    (_, reading, where, _), commands, git = text, text.commands, _questions(text)
+    (_, reading, where, budget), commands = text, text.commands
+    git = Questions(answers_within(budget))
     # The files matter only because they can make a switch fail.
     switches = (each for each in commands if each.name in ("checkout", "switch"))
     reads_files = any(not each.given.has("-b -c") or each.given.operands for each in switches)

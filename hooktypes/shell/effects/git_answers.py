@@ -6,6 +6,7 @@ from time import monotonic
 
 from hooktypes.git_process import MOST_SECONDS, GitUnavailable, run_git
 from hooktypes.shell.escapes import decode_escapes
+from hooktypes.shell.limits import Budget
 from hooktypes.shell.options import Arguments
 from hooktypes.shell.records import NamedTuple
 
@@ -86,6 +87,13 @@ class GitAnswers:
         said = self.ask(place, *words, *given.operands, settings=settings) or ""
         paths = filter(None, (line.partition("Would remove ")[2] for line in said.split("\n")))
         return [decode_escapes(path[1:-1]) if path[0] == '"' else path for path in paths]
+
+
+def answers_within(budget: Budget) -> GitAnswers:
+    """The call's answers, with the deadline of the rule that is asking now."""
+    answers: GitAnswers = budget.shared(GitAnswers, GitAnswers)
+    answers.deadline = budget.deadline
+    return answers
 
 
 def _status_row(line: str) -> StatusRow:

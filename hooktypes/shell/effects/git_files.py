@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from hooktypes.checkouts import checkout_around
 from hooktypes.git_process import GitFailed, GitUnavailable
-from hooktypes.shell.effects.git_answers import GitAnswers, Place
+from hooktypes.shell.effects.git_answers import GitAnswers, Place, answers_within
 from hooktypes.shell.effects.job import Job
 from hooktypes.shell.limits import Budget, Unreadable
 from hooktypes.shell.nodes import UNKNOWN
@@ -34,8 +34,7 @@ class GitFiles:
         if any(UNKNOWN in each for each in words):
             return []
         modes = [name for name, _ in self._job.usage.outer.options if name.endswith("-pathspecs")]
-        git = self.budget.shared(GitAnswers, GitAnswers)
-        git.deadline = self.budget.deadline
+        git = answers_within(self.budget)
         try:
             return question(git, (os.path.realpath(self.folder), *modes))
         except GitFailed:
