@@ -61,7 +61,7 @@ class Replayer:
         options: Mapping[str, object] | None,
         budgets: Budgets,
     ) -> None:
-        self._project, self._choices = project, flags
+        self._project, self._flags = project, flags
         self._fence = Fence(is_open=flags.allows_side_effects)
         # The engine sets this for a hook, and `Touches` reads its patterns from there.
         os.environ["CLAUDE_PROJECT_DIR"] = str(project)
@@ -99,7 +99,7 @@ class Replayer:
             self.files += 1
             refused_call, root = None, None
             for event in read_events(file, self.skipped, on_read):
-                if self._choices.events and event.name not in self._choices.events:
+                if self._flags.events and event.name not in self._flags.events:
                     continue
                 call = event.payload.get("tool_use_id", "")
                 is_after = classic_event(event.name).is_after_the_fact
@@ -114,7 +114,7 @@ class Replayer:
                     yield outcome
 
     def _is_listed(self, outcome: Replayed) -> bool:
-        if outcome.verdict.kind == "allowed" and self._choices.lists_allowed:
+        if outcome.verdict.kind == "allowed" and self._flags.lists_allowed:
             return True
         if outcome.event.logged:
             return outcome.differs_from_log
